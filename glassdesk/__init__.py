@@ -1,0 +1,1 @@
+"""A terminal desk for watching reinforcement-learning traders think."""

@@ -1,0 +1,86 @@
+"""What the commands have in common: options, the workspace, progress and output."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from glassdesk.errors import GlassdeskError
+from glassdesk.formats import plain
+from glassdesk.records.progress import Progress, Report
+
+if TYPE_CHECKING:
+    from glassdesk.desk.workspace import Workspace
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def date_option(flag: str, description: str) -> Any:
+    def parse(text: str) -> date:
+        try:
+            return date.fromisoformat(text)
+        except ValueError:
+            raise GlassdeskError(f"{flag} {text!r} is not a date. Write it like 2021-03-31.") from None
+
+    return typer.Option(flag, parser=parse, metavar="DATE", help=description)
+
+
+def comma_list(text: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
+
+
+def open_workspace(**flags: dict[str, Any]) -> "Workspace":
+    """The workspace, with flags laid over the settings by section."""
+    from glassdesk.desk.workspace import Workspace
+    from glassdesk.settings import load_settings
+
+    return Workspace.open(load_settings().changed(**flags))
+
+
+@contextmanager
+def progress() -> Iterator[Report]:
+    """Progress on stderr: live bars in a terminal, otherwise a line for each finished task."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    if not sys.stderr.isatty():
+        yield lambda step: note(f"{step.task}: {step.note or 'done'}") if step.done >= step.total else None
+        return
+    task, remark = (
+        bars.TextColumn(f"{{task.{field}}}", markup=False) for field in ("description", "fields[note]")
+    )
+    columns = task, bars.BarColumn(), bars.TaskProgressColumn(), remark
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True) as display:
+        rows: dict[str, bars.TaskID] = {}
+
+        def report(step: Progress) -> None:
+            if step.task not in rows:
+                rows[step.task] = display.add_task(plain(step.task), note="")
+            display.update(rows[step.task], completed=step.done, total=step.total, note=plain(step.note))
+
+        yield report
+
+
+def say(text: str) -> None:
+    print(plain(text))
+
+
+def note(text: str) -> None:
+    print(plain(text), file=sys.stderr)
+
+
+def print_json(result: dict[str, Any]) -> None:
+    print(json.dumps(result, indent=2, default=str, allow_nan=False))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
+    """Aligned columns, never clipped: the first `text_columns` to the left and the others to the right."""
+    lines = [header, *rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = enumerate(zip(line, widths, strict=True))
+        say("  ".join(c.ljust(w) if i < text_columns else c.rjust(w) for i, (c, w) in cells).rstrip())

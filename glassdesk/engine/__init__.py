@@ -1,0 +1,1 @@
+"""Prices, features, the simulator, agents and their training."""

@@ -1,0 +1,36 @@
+"""Errors meant for the user. Each message names the cause and the remedy."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class GlassdeskError(Exception):
+    """Bad input: nothing was changed."""
+
+    exit_status = 2
+
+
+class TryLaterError(GlassdeskError):
+    """Nothing is wrong with the request, but it cannot be served now."""
+
+    exit_status = 3
+
+
+class CancelledError(GlassdeskError):
+    """The user stopped the work before it changed anything."""
+
+    exit_status = 130
+
+
+class UnknownNameError(GlassdeskError):
+    """A name that matches nothing, reported with the names that would work."""
+
+    def __init__(self, kind: str, name: str, known: Iterable[str], remedy: str = "") -> None:
+        names = list(known)
+        if close := get_close_matches(name, names, n=1):
+            hint = f"Did you mean {close[0]}?"
+        elif names:
+            hint = f"Choose from: {', '.join(names[:12])}{', …' if len(names) > 12 else '.'}"
+        else:
+            hint = ""
+        super().__init__(" ".join(filter(None, [f"There is no {kind} named {name!r}.", hint, remedy])))

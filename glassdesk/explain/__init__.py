@@ -1,0 +1,1 @@
+"""Attributions: how much each input moved a decision."""

@@ -1,0 +1,46 @@
+"""How numbers and names are spelled, the same on screen and in sentences."""
+
+import re
+from collections.abc import Sequence
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    """Text without the control characters that a terminal would act on. Line breaks stay."""
+    return _CONTROL.sub("", text)
+
+
+def number(value: float, digits: int = 1) -> str:
+    """A number with thousands marks and a real minus sign."""
+    return f"{value:z,.{digits}f}".replace("-", "−")
+
+
+def signed(value: float, digits: int = 1) -> str:
+    """A number with its sign, unless it rounds to zero."""
+    return ("+" if round(value, digits) > 0 else "") + number(value, digits)
+
+
+def percent(share: float, digits: int = 1) -> str:
+    return f"{number(share * 100, digits)}%"
+
+
+def shares(count: float) -> str:
+    """A share count without its sign: whole where it can be, else to four significant digits."""
+    size = abs(count)
+    if size >= 1000 or size == round(size):
+        return number(size, 0)
+    return f"{size:.4g}" if size >= 1e-4 else f"{size:.8f}"
+
+
+def price(value: float) -> str:
+    return number(value, 2) if value >= 10 else f"{value:.5g}"
+
+
+def count(total: int, noun: str) -> str:
+    return f"{total:,} {noun}{'' if total == 1 else 's'}"
+
+
+def listed(items: Sequence[str]) -> str:
+    """`A`, `A and B`, or `A, B and C`."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -1,0 +1,1 @@
+"""Explanations in words, written from typed facts."""

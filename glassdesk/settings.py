@@ -1,0 +1,105 @@
+"""Settings. A flag beats the environment, which beats `config.toml` in the home folder."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_settings import BaseSettings, InitSettingsSource, SettingsConfigDict, SettingsError
+from pydantic_settings import PydanticBaseSettingsSource as Source
+
+from glassdesk.errors import GlassdeskError, UnknownNameError
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class AccountSettings(Section):
+    cash: float = Field(default=1_000_000, ge=0, le=1e12)
+    fee_bp: float = Field(default=10, ge=0, le=1000)
+    fee_per_order: float = Field(default=0, ge=0, le=1e6)
+    fractional: bool | Literal["auto"] = "auto"
+    stop: bool = True
+
+
+class TrainingSettings(Section):
+    steps: int = Field(default=300_000, ge=1, le=1_000_000_000)
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    eta: Annotated[float, Field(ge=0, le=10_000)] | Literal["auto"] = "auto"
+    stay_share: float = Field(default=0.85, gt=0, lt=1)
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+
+
+class AppSettings(Section):
+    audience: Literal["novice", "expert"] = "novice"
+    days_per_second: float = Field(default=4, ge=0.25, le=32)
+
+
+class StoreSettings(Section):
+    lock_wait_seconds: float = Field(default=30, ge=0, le=3600)
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="GLASSDESK_", env_nested_delimiter="__", frozen=True)
+
+    account: AccountSettings = AccountSettings()
+    training: TrainingSettings = TrainingSettings()
+    app: AppSettings = AppSettings()
+    store: StoreSettings = StoreSettings()
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: Source,
+        env_settings: Source,
+        *_: Source,
+        **__: Source,
+    ) -> tuple[Source, ...]:
+        return init_settings, env_settings, InitSettingsSource(settings_cls, _read(config_path()))
+
+    def changed(self, **flags: dict[str, Any]) -> "Settings":
+        """These settings with flags laid over them, by section. None means that a flag was not given."""
+        merged = self.model_dump()
+        for section, values in flags.items():
+            merged[section] |= {key: value for key, value in values.items() if value is not None}
+        return load_settings(**merged)
+
+
+def home_folder() -> Path:
+    return Path(os.environ.get("GLASSDESK_HOME") or platformdirs.user_data_dir("glassdesk")).expanduser()
+
+
+def config_path() -> Path:
+    return home_folder() / "config.toml"
+
+
+def load_settings(**sections: Any) -> Settings:
+    try:
+        return Settings(**sections)
+    except SettingsError as error:
+        raise GlassdeskError(f"Cannot read the GLASSDESK_ environment variables: {error}.") from error
+    except ValidationError as error:
+        raise _explained(error) from error
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig")) if path.is_file() else {}
+    except (OSError, ValueError) as error:
+        raise GlassdeskError(f"Cannot read {path}: {error}. It must be TOML, saved as UTF-8.") from error
+
+
+def _explained(error: ValidationError) -> GlassdeskError:
+    problems = error.errors()
+    place = problems[0]["loc"][:2]
+    key = ".".join(map(str, place))
+    if problems[0]["type"] == "extra_forbidden":
+        defaults = Settings.model_construct().model_dump()
+        known = [f"{section}.{name}" for section in defaults for name in defaults[section]] + list(defaults)
+        return UnknownNameError("setting", key, known, f"Check {config_path()} and the environment.")
+    wanted = " or ".join(p["msg"].removeprefix("Input should ") for p in problems if p["loc"][:2] == place)
+    return GlassdeskError(f"{key} cannot be {problems[0]['input']!r}: it should {wanted}.")

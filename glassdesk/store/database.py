@@ -1,0 +1,129 @@
+"""Brief connections to the one DuckDB file.
+
+DuckDB lets one process at a time write to a file, so nobody keeps it open: the app, an export and a
+scheduled command take turns.
+"""
+
+import random
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import numpy as np
+from duckdb import DuckDBPyConnection as Connection
+
+from glassdesk.errors import GlassdeskError, TryLaterError
+
+FORMAT_VERSION = 1
+
+# One process cannot hold a read-only and a writable connection at once.
+_TURN = threading.Lock()
+
+
+class Database:
+    """The store in one home folder, created on first use."""
+
+    def __init__(self, home: Path, patience: float = 30.0) -> None:
+        self.path = home / "glassdesk.duckdb"
+        self._patience = patience
+        self._checked = False
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        self._check()
+        with self._connected(read_only=True) as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """One transaction: all of it is stored, or none."""
+        self._check()
+        with self._connected(read_only=False) as connection:
+            connection.begin()
+            yield connection
+            connection.commit()
+
+    def _check(self) -> None:
+        if self._checked:
+            return
+        version = None
+        if self.path.exists():
+            with self._connected(read_only=True) as connection:
+                version = _version(connection)
+        if version is None:
+            version = self._create()
+        if version > FORMAT_VERSION:
+            raise GlassdeskError(
+                f"{self.path} was written by a newer Glassdesk (format {version}). Upgrade to open it."
+            )
+        self._checked = True
+
+    def _create(self) -> int:
+        with self._connected(read_only=False) as connection:
+            if version := _version(connection):  # Another process got there first.
+                return version
+            connection.begin()
+            connection.execute(resources.files(__package__).joinpath("schema.sql").read_text("utf-8"))
+            connection.execute("INSERT INTO format VALUES (?)", [FORMAT_VERSION])
+            connection.commit()
+        return FORMAT_VERSION
+
+    @contextmanager
+    def _connected(self, read_only: bool) -> Iterator[Connection]:
+        try:
+            with _TURN, self._connect(read_only) as connection:
+                yield connection
+        except (duckdb.IOException, duckdb.SerializationException, duckdb.FatalException, OSError) as error:
+            raise GlassdeskError(
+                f"Cannot use {self.path}: {error}. Check the disk and the folder's permissions, "
+                "or point GLASSDESK_HOME at another folder."
+            ) from error
+
+    def _connect(self, read_only: bool) -> Connection:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        deadline = time.monotonic() + self._patience
+        while True:
+            try:
+                return duckdb.connect(self.path, read_only, {"autoinstall_known_extensions": False})
+            except duckdb.IOException as error:
+                if not any(sign in str(error) for sign in ("set lock", "another process")):
+                    raise
+                if time.monotonic() > deadline:
+                    raise TryLaterError(
+                        f"Another program has held {self.path} for {self._patience:g} s. "
+                        "Close its DuckDB connection and try again."
+                    ) from error
+                time.sleep(random.uniform(0.005, 0.04))
+
+
+def _version(connection: Connection) -> int | None:
+    if not connection.execute("FROM duckdb_tables() WHERE table_name = 'format'").fetchall():
+        return None
+    return int(connection.execute("SELECT version FROM format").fetchall()[0][0])
+
+
+def append(connection: Connection, table: str, columns: Mapping[str, Any], **constants: Any) -> None:
+    """Add rows in bulk. A matrix becomes a list per row, and NaN in a plain column becomes NULL."""
+    import pyarrow as pa  # Slow to import, and opening a session writes nothing in bulk.
+
+    def arrow(column: Any) -> pa.Array:
+        if isinstance(column, np.ndarray) and column.ndim > 1:
+            flat = pa.array(column.ravel())
+            return pa.FixedSizeListArray.from_arrays(flat, int(np.prod(column.shape[1:])))
+        return pa.array(column, from_pandas=True)
+
+    connection.register("new_rows", pa.table({name: arrow(column) for name, column in columns.items()}))
+    fixed = "".join(f"${name} AS {name}, " for name in constants)
+    connection.execute(f"INSERT INTO {table} BY NAME SELECT {fixed}* FROM new_rows", constants)
+    connection.unregister("new_rows")
+
+
+def fetch_columns(connection: Connection, query: str, *parameters: Any) -> dict[str, Any]:
+    """A query's result as plain arrays, with NaN for NULL numbers."""
+    columns = connection.execute(query, parameters).fetchnumpy()
+    return {name: np.ma.filled(column, np.nan) for name, column in columns.items()}
