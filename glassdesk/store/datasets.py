@@ -30,7 +30,8 @@ def save_prices(connection: Connection, name: str, prices: Prices, source: str) 
     _drop_unused_snapshots(connection)
     span = prices.dates[0].item(), prices.dates[-1].item()
     [(snapshot,)] = connection.execute(
-        "INSERT INTO snapshots VALUES (nextval('snapshot_ids'), ?, true, ?, ?, ?, ?, ?, ?, ?) RETURNING snapshot",
+        """INSERT INTO snapshots VALUES (nextval('snapshot_ids'), ?, true, ?, ?, ?, ?, ?, ?, ?)
+           RETURNING snapshot""",
         [name, source, list(prices.tickers), *span, prices.events_known, prices.currency, prices.index],
     ).fetchall()
     column, day = np.nonzero(~np.isnan(prices.close.T))
@@ -46,7 +47,8 @@ def save_prices(connection: Connection, name: str, prices: Prices, source: str) 
 
 def load_prices(connection: Connection, dataset: DataSet) -> Prices:
     def select(table: str, fields: str, *name: str) -> dict[str, Any]:
-        query = f"SELECT date, position, {fields} FROM {table} JOIN {_POSITIONS} USING (ticker) WHERE snapshot = $1"
+        query = f"""SELECT date, position, {fields} FROM {table} JOIN {_POSITIONS} USING (ticker)
+                    WHERE snapshot = $1"""
         return fetch_columns(connection, query + " AND name = $2" * len(name), dataset.snapshot, *name)
 
     def matrices(rows: dict[str, Any]) -> dict[str, Floats]:
