@@ -101,7 +101,7 @@ def _one_row_a_day(parts: Sequence[Bars], notes: Notes) -> History:
             raise _conflict(rows, parts, name, np.array([earlier, clashes[0]]), len(clashes))
     priced = np.flatnonzero(~np.isnan(rows["close"]))
     if len(repeats := np.delete(priced, np.unique(days[priced], return_index=True)[1])):
-        notes.add_rows("Skipped {} that repeat an earlier one", len(repeats), _place(parts, repeats[0]))
+        notes.add_rows("Skipped {} that repeated an earlier one", len(repeats), _place(parts, repeats[0]))
     return history
 
 

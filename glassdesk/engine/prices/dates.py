@@ -20,6 +20,7 @@ from glassdesk.records.arrays import Dates, Floats
 
 _DAY, _HOUR = 86_400, 3_600
 _EPOCH = date(1970, 1, 1)
+_YEARS = range(1800, 2100)
 _SERIAL_OF_EPOCH = 25_569
 _CLOCK = re.compile(
     r"(?:t|\b)(\d\d?):(\d\d)(?::\d\d(?:[.,]\d+)?)? ?([ap]m)?"
@@ -50,24 +51,33 @@ def looks_like_date(text: str) -> bool:
 
 def read_dates(cells: pa.ChunkedArray, place: Callable[[int], str], options: Options) -> tuple[Dates, bool]:
     """Each cell's trading day, NaT where it is no date, and whether the cells differ in their time of day."""
+    zone = _zone(options.time_zone) if options.time_zone else None
+    if (iso := _iso_dates(cells)) is not None:
+        return iso, False
     distinct = pc.unique(cells)
     codes = pc.index_in(cells, distinct).to_numpy()
     texts = distinct.cast(pa.string()).fill_null("")
-    if pc.all(pc.match_substring_regex(texts, r"^(19|20)\d\d-\d\d-\d\d$")).as_py():
-        iso = pd.to_datetime(texts.to_pandas(), format="%Y-%m-%d", errors="coerce")
-        return iso.to_numpy("datetime64[D]")[codes], False
 
     def quote(code: int) -> str:
         return f"{texts[code].as_py()!r} ({place(int(np.argmax(codes == code)))})"
 
     *orders, clock, offset = np.array([_stamp(text) for text in texts.to_pylist()]).reshape(-1, 5).T
     days = _settle_order(orders, quote, options)
-    if options.time_zone:
-        days = _in_zone(days, clock, offset, options.time_zone)
-    else:
-        days = days + _day_shift(days, clock)
+    days = _in_zone(days, clock, offset, zone) if zone else days + _day_shift(days, clock)
     dates = np.where(np.isnan(days), np.datetime64("NaT"), np.nan_to_num(days).astype("datetime64[D]"))
     return dates[codes], len(np.unique(clock)) > 1
+
+
+def _iso_dates(cells: pa.ChunkedArray) -> Dates | None:
+    """The commonest spelling needs no look at single cells."""
+    if cells.type != pa.string() or not len(cells) or not re.fullmatch(r"\d{4}-\d\d-\d\d", str(cells[0])):
+        return None
+    try:
+        dates = np.asarray(cells.cast(pa.date32()), "datetime64[D]")
+    except pa.ArrowInvalid:
+        return None
+    strays = (dates < np.datetime64(str(_YEARS.start))) | (dates >= np.datetime64(str(_YEARS.stop)))
+    return None if strays.any() else dates
 
 
 @lru_cache(maxsize=2**15)  # The files of a folder share their dates.
@@ -123,7 +133,7 @@ def _day(year: int, month: int, day: int) -> float:
     if year < 100:
         year += 2000 if 2000 + year <= date.today().year + 1 else 1900
     try:
-        return (date(year, month, day) - _EPOCH).days if 1800 <= year < 2100 else np.nan
+        return (date(year, month, day) - _EPOCH).days if year in _YEARS else np.nan
     except (ValueError, OverflowError):
         return np.nan
 
@@ -177,11 +187,14 @@ def _day_shift(days: Floats, clock: Floats) -> Floats:
     return early * -float(saturday in weekday[early] and monday not in weekday[early])
 
 
-def _in_zone(days: Floats, clock: Floats, offset: Floats, zone: str) -> Floats:
+def _zone(name: str) -> ZoneInfo:
     try:
-        exchange = ZoneInfo(zone)
+        return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        raise GlassdeskError(f"There is no time zone named {zone!r}. Write it like Asia/Tokyo.") from None
+        raise GlassdeskError(f"There is no time zone named {name!r}. Write it like Asia/Tokyo.") from None
+
+
+def _in_zone(days: Floats, clock: Floats, offset: Floats, zone: ZoneInfo) -> Floats:
     instants = pd.to_datetime(days * _DAY + clock - offset, unit="s", utc=True)
-    local = instants.tz_convert(exchange).tz_localize(None) - pd.Timestamp(0)
+    local = instants.tz_convert(zone).tz_localize(None) - pd.Timestamp(0)
     return np.where(np.isnan(offset), days, local.days)

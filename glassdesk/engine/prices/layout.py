@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -19,6 +19,7 @@ from glassdesk.records.prices import PRICE_COLUMNS
 CLOSES = {"close", "adj_close"}
 _LETTERS = {"o": "open", "h": "high", "l": "low", "c": "close", "v": "volume"}
 _ROW_NUMBERS = re.compile(r"|unnamed.*|index|__index.*|#|no\.?")
+_DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\W{0,3}\d[\d\W]*\w{0,3}")
 
 Fields = dict[str, int]
@@ -81,14 +82,12 @@ def _date_column(top: list[list[str]], width: int) -> int | None:
     first = next((n for n in range(width) if any(row[n] for row in rows)), 0)
     ranked = []
     for n in range(width):
-        named = [
-            meaning(row[n])[1]
-            for row in rows[:20]
-            if row[n] and not row[n][0].isdigit() and role(row[n]) == "date"
-        ]
-        cells = [row[n] for row in rows if re.search(r"\d", row[n])]
-        written = any(not cell.replace(".", "", 1).isdigit() for cell in cells[-3:])
-        if (named or written or n <= first + 1) and 2 * sum(map(looks_like_date, cells)) >= len(cells) > 0:
+        numbered = [row[n] for row in rows if _DIGIT.search(row[n])][-20:]
+        meanings = {meaning(row[n]) for row in rows if not row[n][:1].isdigit()}
+        named = [rank for field, rank in meanings if field == "date"]
+        written = not all(cell.replace(".", "", 1).isdigit() for cell in numbered[-3:])
+        candidate = numbered and (named or written or n <= first + 1)
+        if candidate and 2 * sum(map(looks_like_date, numbered)) >= len(numbered):
             ranked.append((min(named, default=99), not written, n))
     return min(ranked)[-1] if ranked else None
 
@@ -151,13 +150,9 @@ def _named_groups(
     fields = _fields(sheet, columns, options)
     if CLOSES & fields.keys():
         return {"": {field: n for field, n in fields.items() if field not in ("event", "value")}}
-    groups: dict[str, Fields] = defaultdict(dict)
-    for n, name in columns.items():
-        for ticker, field in _ticker_and_field(name):
-            groups[ticker].setdefault(field, n)
-            break
-    if priced := {ticker: group for ticker, group in groups.items() if CLOSES & group.keys()}:
-        return priced
+    readings = (_joined_groups(columns, ticker_first) for ticker_first in (True, False))
+    if groups := max(readings, key=lambda groups: sum(map(len, groups.values()))):
+        return groups
     if {"event", "value"} <= fields.keys() and re.search("div|split", fold(body[0][fields["event"]])):
         return {"": fields}
     if fields.keys() & EVENTS and not fields.keys() & {"open", "high", "low"}:
@@ -188,13 +183,17 @@ def _fields(sheet: Sheet, columns: dict[int, str], options: Options) -> Fields:
     return {field: min(ranked)[1] for field, ranked in candidates.items()}
 
 
-def _ticker_and_field(name: str) -> Iterator[tuple[str, str]]:
-    """The readings of `AAPL.Close`, `Adj Close_AAPL` or `('Close', 'AAPL')`, longest field first."""
-    name = re.sub(r"[()'\"]", "", name)
-    cuts = [(name[: cut.start()], name[cut.end() :]) for cut in re.finditer(r"[ _.,:|]+", name)]
-    for ticker, field in [*cuts, *((right, left) for left, right in reversed(cuts))]:
-        if ticker and role(field) in PRICE_COLUMNS and role(ticker) != "adj_close" and " " not in ticker:
-            yield clean_ticker(ticker), role(field)
+def _joined_groups(columns: dict[int, str], ticker_first: bool) -> dict[str, Fields]:
+    """Names that hold both, like `AAPL.Close`, `Adj Close_BRK.B` or `('Close', 'AAPL')`."""
+    groups: dict[str, Fields] = defaultdict(dict)
+    for n, name in columns.items():
+        name = re.sub(r"[()'\"]", "", name)
+        cuts = [(name[: cut.start()], name[cut.end() :]) for cut in re.finditer(r"[ _.,:|]+", name)]
+        for ticker, field in cuts if ticker_first else (cut[::-1] for cut in reversed(cuts)):
+            if ticker and role(field) in PRICE_COLUMNS:
+                groups[clean_ticker(ticker)].setdefault(role(field), n)
+                break
+    return {ticker: group for ticker, group in groups.items() if CLOSES & group.keys()}
 
 
 def _ticker_columns(sheet: Sheet, columns: dict[int, str], options: Options) -> dict[str, Fields]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -26,16 +25,15 @@ _CURRENCY = rf"(?:[a-z]{{0,2}}\p{{Sc}}|{CURRENCIES}|kr\.?|zł|rs\.?)?"
 
 def read_numbers(cells: pa.ChunkedArray, mark: DecimalMark) -> Floats:
     """NaN for a blank cell and `UNREADABLE` for text."""
-    if _is_numeric(cells):
-        return _floats(cells)
+    if (mark == "point" or _is_numeric(cells)) and (plain := _plain(cells)) is not None:
+        return plain
     text = pc.utf8_trim(cells.cast(pa.string()), " \t\xa0$€£")
     text = pc.if_else(pc.is_in(text, _BLANK_CELLS), None, text)
-    with suppress(pa.ArrowInvalid):  # Plain numbers are the rule, and ten times faster to read.
-        if mark == "point":
-            return _floats(text)
-        if not pc.any(pc.match_substring(text, ".")).as_py():
-            return _floats(pc.replace_substring(text, ",", "."))
-    return _decorated(text, *_MARKS[mark])
+    # After the swap, a number with a thousands mark is never plain.
+    swapped = (
+        text if mark == "point" else pc.replace_substring(pc.replace_substring(text, ".", "_"), ",", ".")
+    )
+    return _decorated(text, *_MARKS[mark]) if (plain := _plain(swapped)) is None else plain
 
 
 def read_ratios(cells: pa.ChunkedArray, mark: DecimalMark) -> Floats:
@@ -51,7 +49,7 @@ def read_ratios(cells: pa.ChunkedArray, mark: DecimalMark) -> Floats:
 def decimal_mark(sheet: Sheet, columns: Sequence[pa.ChunkedArray], options: Options) -> DecimalMark:
     """The mark that the cells prove. Only numbers like 1,234 and 1.234 prove nothing."""
     texts = [column.cast(pa.string()) for column in columns if not _is_numeric(column)]
-    for length in (200, None):
+    for length in (20, 500, None):
         cells = pa.chunked_array([chunk for text in texts for chunk in text[:length].chunks], pa.string())
         proofs = {mark: pc.sum(_proves(cells, mark), min_count=0).as_py() for mark in _MARKS}
         if any(proofs.values()):
@@ -90,6 +88,15 @@ def _is_numeric(cells: pa.ChunkedArray) -> bool:
 
 def _floats(cells: pa.ChunkedArray) -> Floats:
     return np.asarray(cells.cast(pa.float64(), safe=False))
+
+
+def _plain(cells: pa.ChunkedArray) -> Floats | None:
+    """Plain numbers are the rule, and many times faster to read."""
+    try:
+        _floats(cells[:20])  # Arrow goes on past a bad cell, and is slow about each one.
+        return _floats(cells)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return None
 
 
 def _decorated(text: pa.ChunkedArray, point: str, group: str) -> Floats:

@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 import python_calamine
+from bs4.dammit import UnicodeDammit
 
 from glassdesk.engine.prices.dates import looks_like_date
 from glassdesk.errors import GlassdeskError
@@ -83,7 +83,8 @@ def _parquet(path: Path) -> Sheet:
 def _workbook(path: Path) -> Iterator[Sheet]:
     with python_calamine.CalamineWorkbook.from_path(path) as book:
         for tab in book.sheet_names:
-            cells = list(map(_texts, book.get_sheet_by_name(tab).to_python(skip_empty_area=False)))
+            grid = book.get_sheet_by_name(tab, load_merged_cells=False).to_python(skip_empty_area=False)
+            cells = list(map(_texts, grid))
             rows = np.arange(len(cells)) + 1
             yield Sheet(f"{path.name} [{tab}]", cells[:TOP_ROWS], _table(cells).columns, rows, tab)
 
@@ -116,15 +117,16 @@ def _delimited(path: Path) -> Sheet:
 
 
 def _utf8(path: Path) -> bytes:
-    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-        content = file.read(MOST_BYTES + 1)
-    _check_size(path, len(content))
-    text = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
-    if text is None:
-        raise GlassdeskError(f"{path} is not a text file. Save it as CSV, xlsx or Parquet.")
-    return text.output()
+    content = _unzipped(path) if path.suffix.lower() == ".gz" else path.read_bytes()
+    return str(UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup).encode()
+
+
+def _unzipped(path: Path) -> bytes:
+    content = io.BytesIO()
+    with gzip.open(path) as file:
+        while content.write(file.read(2**24)):
+            _check_size(path, content.tell())
+    return content.getvalue()
 
 
 def _top(text: bytes, separator: str) -> list[list[str]]:

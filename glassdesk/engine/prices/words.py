@@ -49,6 +49,8 @@ _FILE_NOISE = re.compile(
 
 def fold(text: str) -> str:
     """Lower case without accents, and full-width letters as ordinary ones."""
+    if text.isascii():
+        return text.lower()
     bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return unicodedata.normalize("NFC", bare).lower().replace("ı", "i")
 

@@ -1,6 +1,7 @@
 """Daily prices from Yahoo Finance."""
 
 import logging
+import re
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,7 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import yfinance as yf
-from yfinance.exceptions import YFException, YFRateLimitError, YFTickerMissingError
+from yfinance._http import HTTPError
+from yfinance.exceptions import YFException, YFPricesMissingError, YFRateLimitError, YFTzMissingError
 
 from glassdesk.engine.prices.combine import tidy
 from glassdesk.engine.prices.events import adjust_for_splits, choose_dividends
@@ -33,6 +35,7 @@ DELISTED = ("WBA",)
 DEFAULT_YEARS = 15
 PAUSES = (2, 8, 30)
 """Seconds to wait after each rate limit in a row."""
+_NO_PRICES = re.compile("no data|not found|delisted|doesn.t exist", re.IGNORECASE)
 
 
 def download(
@@ -86,23 +89,29 @@ def _download_patiently(ticker: str, since: date, step: Progress, report: Report
 
 def _download(ticker: str, since: date) -> History | None:
     """None if Yahoo has no prices under this symbol."""
+    source = yf.Ticker(ticker)
     try:
-        source = yf.Ticker(ticker)
-        frame = source.history(start=since, auto_adjust=False, keepna=True)
+        frame = _frame(source, since)
         about = source.get_history_metadata()
     except YFRateLimitError:
         raise
-    except YFTickerMissingError as error:
-        if "status_code" not in str(error) and "Internal" not in str(error):
+    except YFPricesMissingError as error:
+        if source.get_history_metadata().get("currency") or _NO_PRICES.search(error.yahoo_reason or ""):
             return None
         raise _garbled(ticker) from error
-    except (YFException, ValueError, LookupError, TypeError, AttributeError) as error:
+    except (YFException, HTTPError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise _garbled(ticker) from error
     except OSError as error:  # Both of yfinance's HTTP libraries derive their errors from it.
-        if getattr(error, "response", None) is not None and error.response.status_code >= 400:  # type: ignore[attr-defined]
-            raise _garbled(ticker) from error
         raise TryLaterError("Cannot reach Yahoo. Check the network connection and try again.") from error
     return _history(ticker, frame, about) if len(frame) else None
+
+
+def _frame(source: yf.Ticker, since: date) -> pd.DataFrame:
+    try:
+        return source.history(start=since, auto_adjust=False, keepna=True)
+    except YFTzMissingError:
+        source.history(period="5d")  # This needs no time zone, so it fails with Yahoo's own reason.
+        raise
 
 
 def _history(ticker: str, frame: pd.DataFrame, about: Mapping[str, Any]) -> History | None:
@@ -122,9 +131,13 @@ def _history(ticker: str, frame: pd.DataFrame, about: Mapping[str, Any]) -> Hist
     return history
 
 
+def _now(zone: Any) -> pd.Timestamp:
+    return pd.Timestamp.now(zone)
+
+
 def _last_finished_day(zone: Any, about: Mapping[str, Any]) -> date:
     """Yahoo stamps a bar in progress like a finished one, so only the exchange's hours can tell."""
-    now = pd.Timestamp.now(zone)
+    now = _now(zone)
     closing = about.get("currentTradingPeriod", {}).get("regular", {}).get("end")
     closed = closing is not None and closing.date() == now.date() and now > closing + timedelta(minutes=30)
     return now.date() - timedelta(days=0 if closed else 1)
