@@ -46,7 +46,7 @@ def import_files(
     from glassdesk.engine.prices.joining import join
 
     added = read_files([path.expanduser() for path in paths], options, target.notes, report)
-    return target.save(join(target.stored(), added, options, target.notes), "files", options.index, report)
+    return target.save(join(target.stored(), added, options, target.notes), "files", target.index, report)
 
 
 def fetch(
@@ -61,14 +61,16 @@ def fetch(
     from glassdesk.engine.prices import yahoo
     from glassdesk.engine.prices.joining import join
 
-    stored = target.stored()
-    wanted, optional = _symbols([*tickers, options.index or ""]), set()
+    stored, options = target.stored(), replace(options, index=target.index)
+    wanted, optional = _symbols(tickers), set()
     if "DOW30" in wanted:
         wanted = [*yahoo.DOW30, yahoo.DOW_INDEX, *(ticker for ticker in wanted if ticker != "DOW30")]
         options, optional = replace(options, index=options.index or yahoo.DOW_INDEX), set(yahoo.DELISTED)
     if (old := target.existing) and (not tickers or (old.source == "yahoo" and stored)):
         wanted += old.tickers
         optional |= {ticker for ticker, history in stored.items() if history.dates[-1].item() < old.last_date}
+    if options.index and options.index not in stored:
+        wanted += _symbols([options.index])
     if not 0 < len(wanted) <= MOST_DOWNLOADS:
         raise GlassdeskError(f"Name from 1 to {MOST_DOWNLOADS:,} tickers, such as AAPL MSFT, or dow30.")
 
@@ -107,6 +109,7 @@ class _Target:
             known = datasets.list_datasets(connection)
         self.existing = known.get(name)
         self._kept = None if options.existing == "replace" else self.existing
+        self.index = clean_ticker(options.index or "") or (self._kept.index if self._kept else None)
         if self.existing is None and options.existing == "append":
             raise UnknownNameError("data set", name, known, "Leave out --append to start one.")
         if self.existing and not options.existing and self.existing.source != updates:
@@ -125,7 +128,6 @@ class _Target:
     def save(self, histories: dict[str, "History"], source: str, index: str | None, report: Report) -> Added:
         from glassdesk.engine.prices.history import to_prices
 
-        index = clean_ticker(index) if index else self._kept.index if self._kept else None
         prices = to_prices(histories, index, self.notes)
         if self._kept and self._kept.events_known and not prices.events_known:
             self.notes.add(

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import permutations
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from glassdesk.engine.prices.dates import read_dates
-from glassdesk.engine.prices.history import EVENTS, RANGE, History
-from glassdesk.engine.prices.layout import Fields, Layout, which_close
+from glassdesk.engine.prices.history import EVENTS, History
+from glassdesk.engine.prices.layout import CLOSES, Fields, Layout, which_close
 from glassdesk.engine.prices.notes import Notes
 from glassdesk.engine.prices.numbers import decimal_mark, read_numbers, read_ratios
 from glassdesk.engine.prices.options import Options
 from glassdesk.engine.prices.sheets import Sheet
+from glassdesk.engine.prices.unnamed import are_tickers, name_by_values
 from glassdesk.engine.prices.words import clean_ticker, role
 from glassdesk.errors import GlassdeskError
 from glassdesk.formats import listed
@@ -53,17 +53,16 @@ class SheetReader:
         self._sheet, self._layout, self._options, self._notes = sheet, layout, options, notes
         self._use(sheet.rows >= layout.first_row)
         dates, timed = read_dates(self._cells(layout.date), self._at, options)
-        self._timed = timed or [role(name) for name in layout.names].count("date") > 1 or not layout.names
+        self._timed = timed or not layout.names or any("time" in name.lower() for name in layout.names)
         self._dates = dates[~np.isnat(dates)]
         if np.isnat(dates).any():
             self._skip_undated(np.isnat(dates))
-        used = [(f, n) for fields in layout.groups.values() for f, n in fields.items()]
-        self._refuse_spill(
-            max(n for n, name in [*enumerate(layout.names), *((n, 1) for _, n in used), (0, 1)] if name)
-        )
-        self._mark = decimal_mark(
-            sheet, [sheet.columns[n] for f, n in used if f not in _TEXT_FIELDS], options
-        )
+        self._refuse_spill()
+        fields = [field for group in layout.groups.values() for field in group.items()]
+        numeric = [sheet.columns[n] for field, n in fields if field not in _TEXT_FIELDS]
+        self._mark = decimal_mark(sheet, numeric, options)
+        if not layout.names or any(field in CLOSES for field, _ in fields):  # Events may be years apart.
+            self._refuse_lone_date()
 
     def read(self, own_ticker: str) -> Iterator[Bars]:
         """`own_ticker` serves where neither the header nor a column names one."""
@@ -125,13 +124,29 @@ class SheetReader:
         inside = self._rows < self._sheet.rows[dated].max(initial=0)
         broken = self._matching(date, r"\d") | (inside & ~self._matching(date, r"\pL{3}"))
         self._refuse(priced & broken, date, "is not a date. Write it like 2021-03-31, or remove the row.")
+        self._refuse_other_header()
         self._skip(filled, "without a date")
         self._use(dated)
 
-    def _refuse_spill(self, last_named: int) -> None:
-        for n in range(last_named + 1, len(self._sheet.columns)) if self._sheet.separator == "," else []:
-            fault = "lies beyond the last named column. Name it, or put numbers that have commas in quotes."
+    def _refuse_other_header(self) -> None:
+        """Files pasted together repeat their header, which must then name the columns in the same order."""
+        headers = np.array([role(text) == "date" for text in self._texts(self._layout.date).to_pylist()])
+        for n, name in enumerate(self._layout.names[: len(self._sheet.columns)]) if headers.any() else []:
+            other = [role(text) not in ("", role(name)) for text in self._texts(n).to_pylist()]
+            self._refuse(headers & other, n, f"stands below {name!r}. Give each table its own file.")
+
+    def _refuse_spill(self) -> None:
+        fault = "lies beyond the last named column. Name it, or put numbers that have commas in quotes."
+        for n in range(self._layout.width, len(self._sheet.columns)) if self._sheet.separator else []:
             self._refuse(self._matching(n, r"^\s*\d[\d.]*\s*$"), n, fault)
+
+    def _refuse_lone_date(self) -> None:
+        """A mistyped year, or a sum of dates in a row of totals, ends up far from every other day."""
+        days = np.sort(pc.unique(pa.array(self._dates)).to_numpy(zero_copy_only=False))
+        for day, neighbour in (days[:2], days[:-3:-1]) if len(days) >= 10 else []:
+            if abs(day - neighbour).astype(int) > 300:
+                fault = f"reads as {day}, far from every other date. Correct or remove the row."
+                self._refuse(self._dates == day, self._layout.date, fault)
 
     def _numbers(self, fields: Fields) -> dict[str, Floats]:
         return {
@@ -149,33 +164,14 @@ class SheetReader:
             else:
                 self._notes.add("left out, as the column has no prices", ticker)
         names = [self._layout.names[self._layout.groups[ticker]["close"]] for ticker in kept]
-        if len(kept) < 8 and not all(re.fullmatch(r"[^a-z\x80-\uffff]+|[a-z]{1,4}", name) for name in names):
-            series = [columns["close"][:200] for columns in kept.values()]
-            if any(_is_bar(*four) for four in permutations(series, 4)):
-                raise which_close(self._sheet, names, self._options)
+        if not are_tickers(names, [columns["close"] for columns in kept.values()]):
+            raise which_close(self._sheet, names, self._options)
         return kept
 
     def _name_by_values(self, fields: Fields, columns: dict[str, Floats]) -> Fields:
-        """Without a header: a close and perhaps a volume, or four prices and whatever follows them."""
-        keys, names = list(columns), ["close", "volume"][: len(columns)]
-        start = next(
-            (n for n in range(len(keys) - 3) if _is_bar(*(columns[k] for k in keys[n : n + 4]))), None
-        )
-        if start is not None:
-            keys, order = keys[start:], np.argsort(self._dates)
-            first, last = columns[keys[0]][order], columns[keys[3]][order]
-            # An open lies nearer to the close before it than a close does to the open before it.
-            swapped = 2 * np.nansum(np.abs(last[1:] - first[:-1])) < np.nansum(np.abs(first[1:] - last[:-1]))
-            names = ["close", "high", "low", "open"] if swapped and len(order) > 20 else [*RANGE, "close"]
-            adjusted = len(keys) > 5 and 0.01 < np.nanmedian(columns[keys[4]][order] / last) <= 1
-            names += ["adj_close", "volume"] if adjusted else ["volume"]
-        elif len(keys) != 1 and not (len(keys) == 2 and (np.nan_to_num(columns[keys[1]]) % 1 == 0).all()):
-            raise GlassdeskError(
-                f"{self._sheet.label} has no header, and its numbers are not open, high, low and close. "
-                "Add a first line that names the columns, such as date,close,volume."
-            )
-        named = {name: fields[key] for name, key in zip(names, keys, strict=False)}
-        return named | {field: n for field, n in fields.items() if field in _TEXT_FIELDS}
+        places, keys = name_by_values(list(columns.values()), self._dates, self._sheet.label), list(columns)
+        texts = {field: n for field, n in fields.items() if field in _TEXT_FIELDS}
+        return texts | {field: fields[keys[place]] for field, place in places.items()}
 
     def _describe(self, fields: Fields) -> str:
         if self._layout.closes_only:
@@ -244,11 +240,3 @@ class SheetReader:
             return None
         cell = self._sheet.columns[fields["currency"]][np.flatnonzero(self._used)[positions[0]]]
         return clean_ticker(str(cell.as_py() or "")) or None
-
-
-def _is_bar(first: Floats, high: Floats, low: Floats, last: Floats) -> bool:
-    """Whether two columns keep within a narrow range that two others set."""
-    inside = (
-        (low > 0) & (low <= np.minimum(first, last)) & (np.maximum(first, last) <= high) & (high < 1.5 * low)
-    )
-    return bool(inside.sum() > 0.8 * np.isfinite(last).sum())

@@ -68,7 +68,9 @@ def _looks_like_split(jump: Jump, fall: float) -> bool:
     if size == 2:
         return bool(miss < (0.08 if calm else 0.015 if crowded else 0.03) or miss_at_open < 0.015)
     return bool(
-        size == 1.5 and not crowded and (miss < 0.01 or (calm and miss_at_open < 0.015 and miss < 0.05))
+        size in (1.5, 2.5)
+        and not crowded
+        and (miss < 0.01 or (calm and miss_at_open < 0.015 and miss < 0.05))
     )
 
 

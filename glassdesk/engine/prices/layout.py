@@ -20,7 +20,9 @@ CLOSES = {"close", "adj_close"}
 _LETTERS = {"o": "open", "h": "high", "l": "low", "c": "close", "v": "volume"}
 _ROW_NUMBERS = re.compile(r"|unnamed.*|index|__index.*|#|no\.?")
 _DIGIT = re.compile(r"\d")
-_NUMBER = re.compile(r"\W{0,3}\d[\d\W]*\w{0,3}")
+_NUMBER = re.compile(r"\W{0,3}\d[\d\WeE]*\w{0,3}")
+_DECIMAL = re.compile(r"[\d.,]+[.,]\d+")
+_COUNTED = re.compile(r"(?!(19|20)\d\d[01]\d[0-3]\d$)\d*\.?\d+")
 
 Fields = dict[str, int]
 """The column of each role, and of each indicator."""
@@ -38,6 +40,12 @@ class Layout:
     closes_only: bool = False
     """No column is known by name, so each is taken for a ticker."""
 
+    @property
+    def width(self) -> int:
+        """The columns up to the last that has a name or a use."""
+        used = (n for fields in self.groups.values() for n in fields.values())
+        return 1 + max(self.date, *used, *(n for n, name in enumerate(self.names) if name), 0)
+
 
 def find_layout(sheet: Sheet, options: Options) -> Layout | None:
     """None for a sheet with no dated rows, such as a page of notes."""
@@ -47,8 +55,11 @@ def find_layout(sheet: Sheet, options: Options) -> Layout | None:
         return None
     dated = [n for n, row in enumerate(top) if looks_like_date(row[date])]
     names_at = (n for n in range(dated[-1]) if n not in dated and _names_columns(top[n]))
-    below = next(names_at, -1)  # A title block may have dates of its own.
+    # A title block may have dates and known words of its own.
+    below = max(names_at, key=lambda n: sum(map(bool, top[n])), default=-1)
     start = next(n for n in dated if n > below)
+    while start - 1 > below >= 0 and any(map(_DECIMAL.fullmatch, top[start - 1])):
+        start -= 1  # Prices with a broken date are no part of the header.
     header = [row for row in top[:start] if any(row[:date] + row[date + 1 :])]
     names = max(reversed(header), key=lambda row: _richness(row, date), default=[])
     body = [top[n] for n in dated if n >= start]
@@ -71,7 +82,7 @@ def which_close(sheet: Sheet, names: list[str], options: Options) -> GlassdeskEr
     answers = [
         Answer(f"{name} is the close", f"--close {shlex.quote(name)}", replace(options, close_column=name))
         for name in names[:12]
-        if not role(name)
+        if role(name) in ("", "other", "value")
     ]
     return QuestionError(question, *answers) if answers else GlassdeskError(f"{question} Export closes too.")
 
@@ -85,7 +96,7 @@ def _date_column(top: list[list[str]], width: int) -> int | None:
         numbered = [row[n] for row in rows if _DIGIT.search(row[n])][-20:]
         meanings = {meaning(row[n]) for row in rows if not row[n][:1].isdigit()}
         named = [rank for field, rank in meanings if field == "date"]
-        written = not all(cell.replace(".", "", 1).isdigit() for cell in numbered[-3:])
+        written = not all(_COUNTED.fullmatch(cell) for cell in numbered[-3:])
         candidate = numbered and (named or written or n <= first + 1)
         if candidate and 2 * sum(map(looks_like_date, numbered)) >= len(numbered):
             ranked.append((min(named, default=99), not written, n))
@@ -105,12 +116,16 @@ def _richness(row: list[str], date: int) -> tuple[int, int]:
 
 def _unnamed_fields(body: list[list[str]], date: int) -> Fields:
     fields: Fields = {}
-    for n, cell in enumerate(max(body, key=lambda row: sum(map(bool, row)))):
+    for n, cell in enumerate(max(body, key=lambda row: sum(bool(_NUMBER.fullmatch(cell)) for cell in row))):
         if n > date and _NUMBER.fullmatch(cell) and ":" not in cell:
             fields[str(len(fields.keys() - {"ticker"}))] = n
         elif n != date and re.search(r"[^\W\d]", cell) and not fields:
             fields["ticker"] = n
     return fields
+
+
+def _size(groups: dict[str, Fields]) -> int:
+    return sum(map(len, groups.values()))
 
 
 def _spread(cells: Iterable[str]) -> list[str]:
@@ -135,7 +150,7 @@ def _stacked_groups(columns: dict[int, str], others: list[list[str]]) -> dict[st
             groups[ticker][field] = n
         repeated = len(pairs) > 1 and all(row[n] for *_, n in pairs)
         if (
-            sum(map(len, groups.values())) == len(pairs)
+            _size(groups) == len(pairs)
             and all(CLOSES & group.keys() for group in groups.values())
             and all(re.search(r"\w", ticker) and not is_currency(ticker) for ticker in groups)
             and (len(groups) > 1 or repeated or role(row[0]) == "ticker")
@@ -151,13 +166,14 @@ def _named_groups(
     if CLOSES & fields.keys():
         return {"": {field: n for field, n in fields.items() if field not in ("event", "value")}}
     readings = (_joined_groups(columns, ticker_first) for ticker_first in (True, False))
-    if groups := max(readings, key=lambda groups: sum(map(len, groups.values()))):
+    groups, named = max(readings, key=_size), sum(map(bool, columns.values()))
+    if 2 * _size(groups) > named:
         return groups
     if {"event", "value"} <= fields.keys() and re.search("div|split", fold(body[0][fields["event"]])):
         return {"": fields}
     if fields.keys() & EVENTS and not fields.keys() & {"open", "high", "low"}:
         return {"": fields}
-    if "value" in fields and ("ticker" in fields or sum(map(bool, columns.values())) <= 3):
+    if "value" in fields and ("ticker" in fields or named <= 3 or "other" in map(role, columns.values())):
         return {"": {"close" if field == "value" else field: n for field, n in fields.items()}}
     return {}
 
@@ -170,9 +186,9 @@ def _fields(sheet: Sheet, columns: dict[int, str], options: Options) -> Fields:
         field, rank = meaning(_LETTERS.get(fold(name), name) if lettered else name)
         if options.close_column and fold(name) == fold(options.close_column):
             field, rank = "close", -1
-        if field := field or indicator(name) or "":
+        # Among many columns, a rare name such as MAX or LTP is more likely a ticker.
+        if (field := field or indicator(name) or "") and (len(columns) <= 30 or rank <= 2):
             candidates[field].append((rank, n))
-    candidates.pop("date", None)
     for field in CLOSES & candidates.keys():
         (rank, n), *rest = sorted(candidates[field])
         if rest and rest[0][0] == rank:
@@ -180,7 +196,7 @@ def _fields(sheet: Sheet, columns: dict[int, str], options: Options) -> Fields:
                 f"{sheet.label} has both {columns[n]!r} and {columns[rest[0][1]]!r} for the close. "
                 "Remove one, or put each ticker above its columns."
             )
-    return {field: min(ranked)[1] for field, ranked in candidates.items()}
+    return {field: min(ranked)[1] for field, ranked in candidates.items() if field not in ("date", "other")}
 
 
 def _joined_groups(columns: dict[int, str], ticker_first: bool) -> dict[str, Fields]:
@@ -200,7 +216,8 @@ def _ticker_columns(sheet: Sheet, columns: dict[int, str], options: Options) -> 
     named = {n: name for n, name in columns.items() if not _ROW_NUMBERS.fullmatch(fold(name))}
     # LOW and OPEN are tickers too, so it takes more than them to make a table of bars.
     fields = {role(name) for name in named.values()}
-    if (len(named) < 12 and fields & {"high", "volume", "ticker"}) or fields <= {"open", "low"}:
+    of_bars = fields & {"volume", "ticker", "other"} or {"high", "low"} <= fields
+    if "" not in fields or (of_bars and len(named) < 12):
         raise which_close(sheet, list(named.values()), options)
     groups: dict[str, Fields] = {}
     for n, name in named.items():

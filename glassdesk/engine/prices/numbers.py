@@ -20,7 +20,7 @@ _MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (".", ","), "comma": (","
 _BLANKS = ("", "-", "--", "–", "—", ".", "null", "none", "nan", "na", "n/a", "n.a.", "n/d", "#n/a", "<na>")
 _BLANK_CELLS = pa.array({spelling for word in _BLANKS for spelling in (word, word.upper(), word.title())})
 _UNITS = {"k": 1e3, "m": 1e6, "mio": 1e6, "b": 1e9, "bn": 1e9, "mrd": 1e9, "t": 1e12, "万": 1e4, "亿": 1e8}
-_CURRENCY = rf"(?:[a-z]{{0,2}}\p{{Sc}}|{CURRENCIES}|kr\.?|zł|rs\.?)?"
+_CURRENCY = rf"(?:[a-z]{{0,2}}\p{{Sc}}|{CURRENCIES}|kr\.?|zł|rs\.?|p)?"
 
 
 def read_numbers(cells: pa.ChunkedArray, mark: DecimalMark) -> Floats:

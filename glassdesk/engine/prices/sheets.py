@@ -75,6 +75,8 @@ def _parquet(path: Path) -> Sheet:
     with pyarrow.parquet.ParquetFile(path) as file:
         _check_size(path, 8 * file.metadata.num_rows * file.metadata.num_columns)
         table = file.read()
+    flat = [n for n, kind in enumerate(table.schema.types) if not (kind.num_fields or "binary" in str(kind))]
+    table = table.select(flat)
     top = zip(*(column[:TOP_ROWS].to_pylist() for column in table.columns), strict=True)
     rows = np.arange(len(table)) + 2  # As if the names were the first row.
     return Sheet(path.name, [table.column_names, *map(_texts, top)], table.columns, rows)
@@ -101,9 +103,11 @@ def _table(rows: Sequence[Sequence[str]]) -> pa.Table:
 def _delimited(path: Path) -> Sheet:
     text = _utf8(path)
     tops = {separator: _top(text, separator) for separator in "\t;|, "}
-    separator = max(tops, key=lambda mark: sum(map(_is_dated, tops[mark])))
-    top = tops[separator]
-    widths = Counter(len(row) for row in top if _is_dated(row))
+    dated = {mark: Counter(len(row) for row in top if _is_dated(row)) for mark, top in tops.items()}
+    # Commas and spaces also occur inside cells and titles, so an earlier mark wins if it does half as well.
+    most = max(widths.total() for widths in dated.values())
+    separator = next(mark for mark, widths in dated.items() if 2 * widths.total() >= most)
+    top, widths = tops[separator], dated[separator]
     if not widths:
         return Sheet(path.name, [], [], np.arange(0))
     if separator == " ":
@@ -118,7 +122,7 @@ def _delimited(path: Path) -> Sheet:
 
 def _utf8(path: Path) -> bytes:
     content = _unzipped(path) if path.suffix.lower() == ".gz" else path.read_bytes()
-    return str(UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup).encode()
+    return str(UnicodeDammit(content or b"\n", user_encodings=["utf-8", "cp1252"]).unicode_markup).encode()
 
 
 def _unzipped(path: Path) -> bytes:

@@ -12,13 +12,13 @@ CURRENCIES = "usdt|usd|eur|gbp|gbx|jpy|chf|cad|aud|nzd|inr|cny|hkd|sgd|krw|sek|n
 _NAMES = {
     "date": "date tradedate tradingdate datadate datetime timestamp day tradingday datum fecha data dates "
     "tarih dato дата 日期 交易日期 日付 날짜 dt opentime timeopen time unix period",
-    "ticker": "ticker tic symbol tickers symbols tickersymbol stocksymbol sym code tscode stockcode ric "
+    "ticker": "ticker tic symbol tickers symbols tickersymbol stocksymbol code tscode stockcode "
     "instrument stock asset security pair simbolo symbole 代码 股票代码 isin name company",
     "open": "open opening opn pxopen first eroffnung eroffnungskurs erster apertura abertura ouverture ouv "
     "otwarcie acilis откр 开盘 开盘价 始値 시가 adjopen adjustedopen",
-    "high": "high highest hi pxhigh max maximum hoch tageshoch hochst maximo maxima massimo haut plushaut "
+    "high": "high highest pxhigh max maximum hoch tageshoch hochst maximo maxima massimo haut plushaut "
     "hoog najwyzszy yuksek макс 最高 最高价 高値 고가 adjhigh adjustedhigh",
-    "low": "low lowest lo pxlow min minimum tief tagestief tiefst minimo minima bas plusbas laag najnizszy "
+    "low": "low lowest pxlow min minimum tief tagestief tiefst minimo minima bas plusbas laag najnizszy "
     "dusuk мин 最低 最低价 安値 저가 adjlow adjustedlow",
     "close": "close closing closelast pxclose schluss schlusskurs cierre fechamento cloture chiusura slot "
     "slotkoers zamkniecie kapanis 收盘 收盘价 終値 종가 settle settlement last "
@@ -26,13 +26,14 @@ _NAMES = {
     "cours koers цена",
     "adj_close": "adjclose adjustedclose closeadj closeadjusted adjclosing adjustedclosing adjusted adj "
     "cierreajustado 調整後終値",
-    "volume": "volume vol totalvolume pxvolume sharestraded totaltradedquantity volumen volumi wolumen stuck "
-    "hacim объем 成交量 出来高 거래량 tickvol tickvolume adjvolume",
+    "volume": "volume tickvol vol totalvolume pxvolume sharestraded totaltradedquantity stuck stuecke "
+    "volumen volumi wolumen hacim объем 成交量 出来高 거래량 tickvolume adjvolume",
     "split": "split splits stocksplit stocksplits splitratio splitfactor splitcoefficient",
     "dividend": "dividend dividends dividendamount divcash cashdividend exdividend dividende dividendo",
     "currency": "currency ccy wahrung moneda devise",
     "event": "event action eventtype type",
-    "value": "value amount nav netassetvalue rate level ratio",
+    "value": "value amount nav netassetvalue navpershare rate level ratio",
+    "other": "bid ask mid change chg changepercent percentchange return vwap marketcap sharesoutstanding",
 }
 _ROLES = {word: (role, rank) for role, words in _NAMES.items() for rank, word in enumerate(words.split())}
 _INDICATOR = re.compile(
@@ -42,7 +43,7 @@ _MONTHS = ("jan|ene|gen", "feb|fev", "mar|mrz|mrt|maerz", "apr|abr|avr", "may|ma
            "jul|juil|lug", "aug|ago|aou", "sep|set", "oct|okt|out|ott", "nov", "dec|dez|dic")  # fmt: skip
 _FILE_NOISE = re.compile(
     r"\(\d+\)|(19|20)\d\d(-?\d\d){0,2}|-|historical(data)?|history|data|daily|1?d|prices?|quotes?|export|copy"
-    r"|dividends?|splits?|actions|events",
+    r"|dividends?|splits?|actions|events|download",
     re.IGNORECASE,
 )
 
@@ -62,6 +63,8 @@ def meaning(name: str) -> tuple[str, int]:
     words = re.findall(r"[^\W_]+", re.sub(r"^\d\w?\. |(?<=.)[(\[](?!adj)[^)\]]*[)\]]", "", name))
     if len(words) > 1 and is_currency(words[-1]) and not words[0].startswith("vol"):  # That is turnover.
         words.pop()
+    if len(words) > 5:  # A name, and then a sentence about it.
+        words = words[: 2 if words[0].startswith("adj") else 1]
     key = "".join(words)
     return _ROLES.get(key) or _ROLES.get(re.sub(r"^price|prices?$", "", key), ("", 0))
 
@@ -84,7 +87,8 @@ def month_number(word: str) -> int | None:
 
 
 def clean_ticker(text: str) -> str:
-    return " ".join(plain(re.sub(r"\x1b\[[\d;]*m", "", text)).split()).upper()
+    uncoloured = re.sub(r"\x1b\[[\d;]*m", "", unicodedata.normalize("NFKC", text))
+    return " ".join(plain(uncoloured).split()).upper()
 
 
 def ticker_from_name(stem: str) -> str:

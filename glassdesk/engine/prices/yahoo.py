@@ -122,6 +122,8 @@ def _history(ticker: str, frame: pd.DataFrame, about: Mapping[str, Any]) -> Hist
     columns = {role(name): frame[name].to_numpy(float) for name in frame if role(name)}
     dates = frame.index.tz_localize(None).to_numpy("datetime64[D]")
     history = History(ticker, dates, columns, events_known=True, currency=about.get("currency"))
+    if np.isnan(history["adj_close"]).all():
+        raise _incomplete(history, "it has no adjusted closes")
     _refuse_partial(history, about.get("regularMarketTime"))
     if "Capital Gains" in frame:  # Some funds' dividends include them already.
         gains = frame["Capital Gains"].fillna(0).to_numpy(float)

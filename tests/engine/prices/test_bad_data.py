@@ -44,6 +44,14 @@ FAULTS = [
     (bars(100)[::5].to_csv(index=False), "about 7 days apart"),
     ("date,close\n2021-03-15,null\n", "no closes"),
     ("date,tic,event,value\n2021-03-15,A,split,2\n", "no closes"),
+    (
+        "date,open,close\n2021-03-15,1,2\ndate,close,open\n2021-03-16,2,1\n",
+        "row 3: 'close' stands below 'open'",
+    ),
+    (bars().to_csv(index=False).replace("2021-03-09", "2012-03-09"), "row 8: '2012-03-09' reads as"),
+    ("date,Bid,Ask\n2021-03-15,9,9.1\n", "--close Bid"),
+    (bars().assign(Vaihto=[10, 30] * 20)[["date", "Vaihto"]].assign(Kurssi=5).to_csv(), "--close Kurssi"),
+    ("date,close\n2021-02-30,9.5" + END, "row 2: '2021-02-30' is not a date"),
     ("date,close\n", "has no prices"),
     ("", "has no prices"),
 ]

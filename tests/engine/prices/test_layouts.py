@@ -29,6 +29,7 @@ SAME_BARS = {
     "blank lines": CLEAN.replace("\n", "\r\n\r\n"),
     "trailing separators": HEADER + "\n" + BODY.replace("\n", ",\n"),
     "titles": "sep=,\nACME Corp, daily,,,,\nExported,2021-06-30\nRows,40\n\n" + CLEAN,
+    "comments": "# Exported: 2021-06-30\nLast price,17\n2021-06-30,done\n" + CLEAN.replace(",", ", "),
     "footers": CLEAN + ",,,,,\nTotal,1,2,3,4,5\nDownloaded on 06-30-2021",
     "units": f"{HEADER}\n,USD,USD,USD,USD,-\n{BODY}",
     "group names": f"Details,Values,,,,\n{CLEAN}",
@@ -65,7 +66,7 @@ def flat(pattern):
 WRITERS = {
     "long.csv": lambda path: LONG.sample(frac=1, random_state=0).to_csv(path, index=False),
     "long.CSV.GZ": lambda path: path.write_bytes(gzip.compress(LONG.to_csv(index=False).encode())),
-    "long.parquet": lambda path: LONG.astype({"Symbol": "category"}).to_parquet(path),
+    "long.parquet": lambda path: LONG.astype({"Symbol": "category"}).assign(tags=[[1]] * 80).to_parquet(path),
     "long.xlsx": lambda path: LONG.to_excel(path, index=False, startrow=2, startcol=1),
     "by ticker.csv": WIDE.to_csv,
     "by field.csv": WIDE.swaplevel(axis=1).sort_index(axis=1).to_csv,
@@ -117,6 +118,10 @@ def test_columns_of_closes_are_tickers_whatever_they_spell(read):
     )
     assert prices.tickers == ("10107", "C", "CCI", "LOW", "OPEN", "V")
     np.testing.assert_array_equal(prices.close, [[5, 2, np.nan, 1, 4, 3], [5, 2, 6, 1, 4, 3]])
+
+
+def test_one_name_with_a_known_word_does_not_hide_the_other_tickers(read):
+    assert read("Date,KO,MAX,Gold Price\n2021-03-01,1,2,3\n").tickers == ("GOLD PRICE", "KO", "MAX")
 
 
 def test_tickers_stay_text(read):
