@@ -26,7 +26,7 @@ class AccountSettings(Section):
 
 
 class TrainingSettings(Section):
-    steps: int = Field(default=300_000, ge=1, le=1_000_000_000)
+    steps: int = Field(default=200_000, ge=1, le=1_000_000_000)
     seed: int = Field(default=0, ge=0, lt=2**32)
     eta: Annotated[float, Field(ge=0, le=10_000)] | Literal["auto"] = "auto"
     stay_share: float = Field(default=0.85, gt=0, lt=1)

@@ -2,22 +2,68 @@
 
 import os
 import sys
+from typing import Annotated
 
 import typer
 
-from glassdesk.cli import data
-from glassdesk.cli.shared import note
+from glassdesk.cli import agents, data, explain, sessions
+from glassdesk.cli.shared import SessionName, note, open_workspace, say
 from glassdesk.errors import GlassdeskError
 
-app = typer.Typer(pretty_exceptions_enable=False)
-app.add_typer(data.app, name="data")
+app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback(invoke_without_command=True)
+def desk(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Watch reinforcement-learning traders think.
+
+    With no command, this opens the app where you left off. The first run trains four agents on sample prices.
+    """
+    if version:
+        from importlib import metadata
+
+        say(f"glassdesk {metadata.version('glassdesk')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        _run_app(None)
+
+
+@app.command("open")
+def open_(session: SessionName) -> None:
+    """Open a session in the app."""
+    _run_app(session)
+
+
+def _run_app(name: str | None) -> None:
+    from glassdesk.desk.sessions import list_sessions, open_session
+
+    workspace = open_workspace()
+    name = name or next(iter(list_sessions(workspace)), None)
+    opened = open_session(workspace, name) if name else None
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise GlassdeskError("The app needs a terminal. For scripts, see `glassdesk --help`.")
+    from glassdesk.tui.app import Glassdesk
+
+    sys.setswitchinterval(0.001)  # A key should not wait long behind a background explanation.
+    glassdesk = Glassdesk(workspace, opened)
+    glassdesk.run()
+    raise typer.Exit(glassdesk.return_code or 0)
+
+
+for command in (agents.train, sessions.backtest, explain.explain, sessions.export):
+    app.command()(command)
+for group, commands in (("data", data.app), ("agents", agents.app), ("sessions", sessions.app)):
+    app.add_typer(commands, name=group)
 
 
 def main() -> None:
     # The matrices are small: a second BLAS thread only spins, and competes with the keys.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        app()
+        app(prog_name="glassdesk")
     except GlassdeskError as error:
         note(f"Error: {error}")
         sys.exit(error.exit_status)

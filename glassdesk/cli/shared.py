@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from glassdesk.desk.workspace import Workspace
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Data = Annotated[str, typer.Option(help="The data set.")]
+FeeBp = Annotated[float | None, typer.Option(metavar="BP", help="The fee on each trade, in basis points.")]
+SessionName = Annotated[str, typer.Argument(metavar="SESSION", help="As `sessions list` names it.")]
 
 
 def date_option(flag: str, description: str) -> Any:

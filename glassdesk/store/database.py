@@ -7,7 +7,7 @@ scheduled command take turns.
 import random
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
@@ -34,16 +34,16 @@ class Database:
         self._checked = False
 
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def reading(self, patience: float | None = None) -> Iterator[Connection]:
         self._check()
-        with self._connected(read_only=True) as connection:
+        with self._connected(read_only=True, patience=patience) as connection:
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self, patience: float | None = None) -> Iterator[Connection]:
         """One transaction: all of it is stored, or none."""
         self._check()
-        with self._connected(read_only=False) as connection:
+        with self._connected(read_only=False, patience=patience) as connection:
             connection.begin()
             yield connection
             connection.commit()
@@ -74,9 +74,12 @@ class Database:
         return FORMAT_VERSION
 
     @contextmanager
-    def _connected(self, read_only: bool) -> Iterator[Connection]:
+    def _connected(self, read_only: bool, patience: float | None = None) -> Iterator[Connection]:
         try:
-            with _TURN, self._connect(read_only) as connection:
+            with (
+                _TURN,
+                self._connect(read_only, self._patience if patience is None else patience) as connection,
+            ):
                 yield connection
         except (duckdb.IOException, duckdb.SerializationException, duckdb.FatalException, OSError) as error:
             raise GlassdeskError(
@@ -84,9 +87,9 @@ class Database:
                 "or point GLASSDESK_HOME at another folder."
             ) from error
 
-    def _connect(self, read_only: bool) -> Connection:
+    def _connect(self, read_only: bool, patience: float) -> Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        deadline = time.monotonic() + self._patience
+        deadline = time.monotonic() + patience
         while True:
             try:
                 return duckdb.connect(self.path, read_only, {"autoinstall_known_extensions": False})
@@ -95,7 +98,7 @@ class Database:
                     raise
                 if time.monotonic() > deadline:
                     raise TryLaterError(
-                        f"Another program has held {self.path} for {self._patience:g} s. "
+                        f"Another program has held {self.path} for {patience:g} s. "
                         "Close its DuckDB connection and try again."
                     ) from error
                 time.sleep(random.uniform(0.005, 0.04))
@@ -112,7 +115,9 @@ def append(connection: Connection, table: str, columns: Mapping[str, Any], **con
     import pyarrow as pa  # Slow to import, and opening a session writes nothing in bulk.
 
     def arrow(column: Any) -> pa.Array:
-        if isinstance(column, np.ndarray) and column.ndim > 1:
+        if isinstance(column, pa.Array):
+            return column
+        if column.ndim > 1:
             flat = pa.array(column.ravel())
             return pa.FixedSizeListArray.from_arrays(flat, int(np.prod(column.shape[1:])))
         return pa.array(column, from_pandas=True)
@@ -121,6 +126,13 @@ def append(connection: Connection, table: str, columns: Mapping[str, Any], **con
     fixed = "".join(f"${name} AS {name}, " for name in constants)
     connection.execute(f"INSERT INTO {table} BY NAME SELECT {fixed}* FROM new_rows", constants)
     connection.unregister("new_rows")
+
+
+def words(codes: np.ndarray, vocabulary: Sequence[str]) -> Any:
+    """A text column for `append`, from positions in a vocabulary."""
+    import pyarrow as pa
+
+    return pa.DictionaryArray.from_arrays(codes.astype(np.int32), list(vocabulary))
 
 
 def fetch_columns(connection: Connection, query: str, *parameters: Any) -> dict[str, Any]:

@@ -58,7 +58,6 @@ CREATE TABLE days (
     session VARCHAR NOT NULL,
     date DATE NOT NULL,
     close DOUBLE[] NOT NULL,
-    available BOOLEAN[] NOT NULL,
     ticker_features FLOAT[] NOT NULL,
     market_features FLOAT[] NOT NULL
 );

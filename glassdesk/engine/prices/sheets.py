@@ -6,7 +6,7 @@ import io
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -30,6 +30,8 @@ MOST_BYTES = 2**31
 TOP_ROWS = 100
 """The header and the first prices must lie within this many rows."""
 
+RowTest = Callable[[list[str]], bool]
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -47,13 +49,18 @@ class Sheet:
         return f"{self.label}, row {row}"
 
 
-def read_sheets(path: Path) -> list[Sheet]:
+def _is_dated(row: list[str]) -> bool:
+    return len(row) > 1 and any(map(looks_like_date, row))
+
+
+def read_sheets(path: Path, is_data: RowTest = _is_dated) -> list[Sheet]:
+    """`is_data` tells the rows that matter from titles and footers, which settles the separator."""
     suffix = path.suffix.lower()
     try:
         _check_size(path, path.stat().st_size)
         if suffix in WORKBOOKS:
             return list(_workbook(path))
-        return [_parquet(path) if suffix in PARQUET else _delimited(path)]
+        return [_parquet(path) if suffix in PARQUET else _delimited(path, is_data)]
     except (
         OSError,
         EOFError,
@@ -100,10 +107,10 @@ def _table(rows: Sequence[Sequence[str]]) -> pa.Table:
     return pa.table({str(n): pa.array([cell or None for cell in cells], pa.string()) for n, cells in columns})
 
 
-def _delimited(path: Path) -> Sheet:
+def _delimited(path: Path, is_data: RowTest) -> Sheet:
     text = _utf8(path)
     tops = {separator: _top(text, separator) for separator in "\t;|, "}
-    dated = {mark: Counter(len(row) for row in top if _is_dated(row)) for mark, top in tops.items()}
+    dated = {mark: Counter(len(row) for row in top if is_data(row)) for mark, top in tops.items()}
     # Commas and spaces also occur inside cells and titles, so an earlier mark wins if it does half as well.
     most = max(widths.total() for widths in dated.values())
     separator = next(mark for mark, widths in dated.items() if 2 * widths.total() >= most)
@@ -139,10 +146,6 @@ def _top(text: bytes, separator: str) -> list[list[str]]:
         return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
     except csv.Error:  # With the wrong separator, a long row is one oversized cell.
         return []
-
-
-def _is_dated(row: list[str]) -> bool:
-    return len(row) > 1 and any(map(looks_like_date, row))
 
 
 def _parse(text: bytes, separator: str, width: int, label: str) -> tuple[pa.Table, Ints]:

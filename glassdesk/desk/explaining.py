@@ -1,0 +1,96 @@
+"""Explanations of a session's decisions: from memory, from the store, or worked out and then stored."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+from typing import TYPE_CHECKING
+
+from glassdesk.desk.agents import load_agent
+from glassdesk.desk.workspace import Workspace
+from glassdesk.errors import GlassdeskError, TryLaterError, UnknownNameError
+from glassdesk.narrate.facts import gather
+from glassdesk.narrate.vocabulary import TERMS, label
+from glassdesk.narrate.writer import narrate
+from glassdesk.records.explanation import LAST_SWITCH, METHODS, REFERENCES, TYPICAL, Explanation, Question
+from glassdesk.records.session import Place, Session
+from glassdesk.store import explanations, sessions
+from glassdesk.store.exports import explanation_record
+
+if TYPE_CHECKING:
+    from glassdesk.engine.agent import Agent
+
+__all__ = ["TERMS", "Explainer", "ask", "explanation_record", "label", "nearest_question"]
+
+DAYS_AT_ONCE = 32
+BRIEF_WAIT = 0.2
+"""Seconds. Working an explanation out again is quicker than waiting longer for a busy store."""
+
+
+def ask(session: Session, agent: str, day: date, ticker: str | None, reference: str, method: str) -> Question:
+    """A question as a user put it, checked."""
+    for kind, name, known in (("reference", reference, REFERENCES), ("method", method, METHODS)):
+        if name not in known:
+            raise UnknownNameError(kind, name, known)
+    ticker = None if ticker is None else session.card.tickers[session.column(ticker)]
+    question = Question(session.card.agent(agent).name, session.day_of(day), ticker, reference, method)
+    if nearest_question(session, question) != question:
+        raise GlassdeskError(
+            f"{question.agent} made no switch before {day}. Compare with a typical day instead."
+        )
+    return question
+
+
+def nearest_question(session: Session, question: Question) -> Question:
+    """Before the first switch, only a typical day can be the reference."""
+    first = session.tracks[question.agent].last_adoption(before=question.day) is None
+    return replace(question, reference=TYPICAL) if question.reference == LAST_SWITCH and first else question
+
+
+class Explainer:
+    """One thread at a time may call `explain` and `save`. Any may call `known`."""
+
+    def __init__(self, workspace: Workspace, session: Session) -> None:
+        self._workspace, self._session = workspace, session
+        self._agents: dict[str, Agent] = {}
+        self._known: dict[Question, Explanation] = {}
+        self._blocks_read: set[int] = set()
+        self._unsaved: list[Explanation] = []
+
+    def known(self, question: Question) -> Explanation | None:
+        """Never waits."""
+        return self._known.get(question)
+
+    def explain(self, question: Question) -> Explanation:
+        self._read_around(question.day)
+        if question not in self._known:
+            from glassdesk.explain.attribution import attribute  # Not needed for a first frame.
+
+            attribution = attribute(self._agent(question.agent), self._session, question)
+            narrative = narrate(gather(self._session, question, attribution))
+            self._known[question] = Explanation(question, attribution, narrative)
+            self._unsaved.append(self._known[question])
+        return self._known[question]
+
+    def save(self, place: Place | None = None, patience: float | None = None) -> None:
+        """Store what has been worked out since the last call, and where the user is."""
+        if not self._unsaved and place is None:
+            return
+        with self._workspace.database.writing(patience) as connection:
+            if self._unsaved:
+                explanations.save_explanations(connection, self._session, self._unsaved)
+            if place:
+                sessions.save_place(connection, self._session.card.name, place)
+        self._unsaved = []
+
+    def _agent(self, name: str) -> "Agent":
+        if name not in self._agents:
+            self._agents[name] = load_agent(self._workspace, self._session.card.agent(name))
+        return self._agents[name]
+
+    def _read_around(self, day: int) -> None:
+        if (block := day // DAYS_AT_ONCE) in self._blocks_read:
+            return
+        self._blocks_read.add(block)
+        days = range(len(self._session.dates))[block * DAYS_AT_ONCE :][:DAYS_AT_ONCE]
+        with suppress(TryLaterError), self._workspace.database.reading(BRIEF_WAIT) as connection:
+            self._known.update(explanations.load_explanations(connection, self._session, days))

@@ -1,0 +1,26 @@
+"""Stored sessions: listing, opening and scoring them."""
+
+from glassdesk.desk.workspace import Workspace
+from glassdesk.engine.metrics import score
+from glassdesk.errors import UnknownNameError
+from glassdesk.records.session import Place, Session, SessionCard
+from glassdesk.store import sessions
+
+
+def list_sessions(workspace: Workspace) -> dict[str, SessionCard]:
+    """The one most recently made or opened comes first."""
+    with workspace.database.reading() as connection:
+        return sessions.list_sessions(connection)
+
+
+def open_session(workspace: Workspace, name: str) -> tuple[Session, Place]:
+    with workspace.database.reading() as connection:
+        known = sessions.list_sessions(connection)
+        if name not in known:
+            raise UnknownNameError("session", name, known, "`glassdesk backtest` makes one.")
+        return sessions.load_session(connection, known[name]), sessions.load_place(connection, name)
+
+
+def scores(session: Session) -> dict[str, dict[str, float | None]]:
+    """For the whole session, so with hindsight. Agents come first, then baselines."""
+    return {name: score(track, session.card.days_per_year) for name, track in session.tracks.items()}

@@ -1,0 +1,96 @@
+"""A batch of accounts moving through a market. Training, backtests and baselines all use it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from glassdesk.engine import fills
+from glassdesk.engine.quotes import Quotes
+from glassdesk.records.arrays import Floats, Ints, Mask
+from glassdesk.records.orders import Terms
+
+
+@dataclass(frozen=True)
+class Fills:
+    """(B, N) each. Share counts are signed, and `result` holds `Result` codes."""
+
+    requested: Floats
+    filled: Floats
+    price: Floats
+    fee: Floats
+    result: Ints
+
+
+class Accounts:
+    """B accounts, each on its own day. Given `columns` (B, M), each sees only its own M tickers."""
+
+    def __init__(self, quotes: Quotes, terms: Terms, days: Ints, columns: Ints | None = None) -> None:
+        self.quotes = quotes
+        self.terms = terms
+        self.days = np.array(days)
+        self.columns = columns
+        self.cash = np.full(len(self.days), float(terms.cash))
+        self.shares = np.zeros(self.close.shape)
+        self._fees = terms.fee_bp / 10_000, float(terms.fee_per_order), terms.fractional
+
+    def today(self, table: np.ndarray) -> np.ndarray:
+        """Each account's own part of a (T, N, …) table."""
+        if self.columns is None:
+            return table.take(self.days, axis=0)
+        return table[self.days[:, None], self.columns]
+
+    @property
+    def close(self) -> Floats:
+        return self.today(self.quotes.close)
+
+    @property
+    def priced(self) -> Mask:
+        return ~np.isnan(self.today(self.quotes.fill))
+
+    def value(self) -> Floats:
+        return fills.worth(self.cash, self.shares, self.close)
+
+    def value_at_next_fill(self) -> Floats:
+        """Tomorrow's prices: for rewards, never for decisions."""
+        return fills.worth(self.cash, self.shares, self.today(self.quotes.carry))
+
+    def take(self, rows: Ints) -> "Accounts":
+        """Copies of some of the accounts."""
+        taken = Accounts(
+            self.quotes, self.terms, self.days[rows], None if self.columns is None else self.columns[rows]
+        )
+        taken.cash, taken.shares = self.cash[rows], self.shares[rows]
+        return taken
+
+    def next_day(self) -> None:
+        """Move to the next morning, and apply its splits and dividends."""
+        self.days += 1
+        if not self.quotes.has_events:
+            return
+        split = self.today(self.quotes.split)
+        self.shares *= split
+        self.cash = fills.worth(self.cash, self.shares, self.today(self.quotes.dividend))
+        if not self.terms.fractional and (split != 1).any():
+            # Brokers pay cash in lieu of the fraction that a split leaves.
+            whole = np.where(split != 1, np.floor(self.shares + 1e-9), self.shares)
+            fraction = np.maximum(self.shares - whole, 0)
+            self.cash = fills.worth(self.cash, fraction, np.nan_to_num(self.today(self.quotes.fill)))
+            self.shares = whole
+
+    def estimate(self, target: Floats) -> Floats:
+        """The shares that `rebalance` would trade if prices stayed at today's close."""
+        return self._size(target, self.close)[0]
+
+    def rebalance(self, target: Floats) -> Fills:
+        """Trade to target weights at today's fill prices. A NaN target leaves that ticker alone."""
+        price = self.today(self.quotes.fill)
+        return self._fill(*self._size(target, np.where(np.isnan(price), self.close, price)), price)
+
+    def _size(self, target: Floats, price: Floats) -> tuple[Floats, Ints]:
+        return fills.size_orders(
+            self.cash, self.shares, price, np.ascontiguousarray(target, float), *self._fees
+        )
+
+    def _fill(self, requested: Floats, result: Ints, price: Floats) -> Fills:
+        filled, fee = fills.fill_orders(self.cash, self.shares, price, requested, result, *self._fees)
+        return Fills(requested, filled, price, fee, result)

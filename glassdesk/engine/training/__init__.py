@@ -1,0 +1,1 @@
+"""Teaching proposers and controllers. The only part of the engine that needs torch."""

@@ -1,0 +1,70 @@
+"""Practice accounts as one Stable-Baselines3 vector environment."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
+
+from glassdesk.engine.agent import around_masked
+from glassdesk.engine.network import AVAILABLE
+from glassdesk.engine.state import CLIP, Scaler, hold
+from glassdesk.engine.training.practice import Practice
+from glassdesk.records.arrays import Floats
+
+MEAN_EPISODE_DAYS = 100
+
+
+class BatchedEnv(VecEnv):
+    """A vector environment that is one object, not a list of environments to forward calls to."""
+
+    def step_async(self, actions: np.ndarray) -> None:
+        self.actions = actions
+
+    def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
+        return [getattr(self, attr_name, None) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
+        setattr(self, attr_name, value)
+
+    def env_method(self, method_name: str, *arguments: Any, indices: Any = None, **options: Any) -> list[Any]:
+        return [getattr(self, method_name)(*arguments, **options)]
+
+    def env_is_wrapped(self, wrapper_class: Any, indices: Any = None) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
+
+    def close(self) -> None:
+        pass
+
+
+class WeightsEnv(BatchedEnv):
+    """Episodes end at random, which only adds to the discount, so no final value needs estimating."""
+
+    def __init__(self, practice: Practice, scaler: Scaler, count: int) -> None:
+        self._practice = practice
+        self._scaled = np.ascontiguousarray(scaler.scale(practice.view.ticker, practice.view.conditions))
+        self._infos: list[dict[str, Any]] = [{}] * count
+        observations = spaces.Box(-CLIP, CLIP, (practice.width, self._scaled.shape[-1]))
+        super().__init__(count, observations, spaces.Box(-1, 1, (practice.width + 1,)))
+
+    def reset(self) -> Floats:
+        self._accounts = self._practice.open(self.num_envs)
+        return self._observe()
+
+    def step_wait(self) -> VecEnvStepReturn:
+        accounts, practice = self._accounts, self._practice
+        reward = practice.step(accounts, around_masked(self.actions, self._available, self._held))
+        done = (accounts.days > practice.last_day) | (
+            practice.rng.random(self.num_envs) < 1 / MEAN_EPISODE_DAYS
+        )
+        if done.any():
+            practice.restart(accounts, np.flatnonzero(done))
+        return self._observe(), (100 * reward).astype(np.float32), done, self._infos
+
+    def _observe(self) -> Floats:
+        accounts = self._accounts
+        self._held = accounts.shares * accounts.close / accounts.value()[:, None]
+        observation = hold(accounts.today(self._scaled), self._held)
+        self._available = observation[..., AVAILABLE].copy()
+        return observation

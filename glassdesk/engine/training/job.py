@@ -1,0 +1,31 @@
+"""One agent to train, described without torch."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from glassdesk.engine.market import Market
+from glassdesk.records.agent import AgentCard
+
+
+@dataclass(frozen=True)
+class Job:
+    card: AgentCard
+    """Name, algorithm, features, days, fee and seed. Training fills in the rest."""
+    steps: int
+    eta: float | None = None
+    """None chooses it on the validation days, for `stay_share`."""
+    stay_share: float = 0.85
+    device: str = "auto"
+    recipe: Mapping[str, Any] = field(default_factory=dict)
+    """Changes to the algorithm's default settings."""
+
+    def periods(self, market: Market) -> tuple[range, range]:
+        """The days to learn from and the days to validate on."""
+        split = self.card.split
+        first, middle, last = np.searchsorted(
+            market.dates, np.array([split.first, split.validation, split.last], "M8[D]")
+        )
+        return range(first, middle), range(middle, last + 1)

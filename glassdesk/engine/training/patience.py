@@ -1,0 +1,102 @@
+"""Teaching a controller when a switch is worth it."""
+
+import copy
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+
+from glassdesk.engine.agent import Agent
+from glassdesk.engine.controller import UNIT, Fees
+from glassdesk.engine.rollout import View, roll
+from glassdesk.engine.simulator import Accounts
+from glassdesk.engine.training.policies import Narrow
+from glassdesk.engine.training.practice import Practice
+from glassdesk.records.arrays import Floats
+from glassdesk.records.orders import Terms
+from glassdesk.records.session import Action
+
+GAMMA = 0.9
+ACCOUNTS, DAYS = 512, 48
+UPDATES, BATCH = 600, 512
+ETAS = np.concatenate([[0], np.geomspace(0.05, 300, 39).round(2)])
+
+
+@dataclass(frozen=True)
+class Branches:
+    """Days on which both staying and switching were played out. Axis 1 is the branch; amounts are in `UNIT`."""
+
+    choices: Floats
+    cost: Floats
+    reward_gap: Floats
+    """Switching's reward less staying's, before fees."""
+    next_choices: Floats
+    next_cost: Floats
+
+
+def play_both_branches(agent: Agent, practice: Practice) -> Branches:
+    """Prices do not depend on the agent, so each day shows what either choice would have earned."""
+    fees = Fees(practice.terms.fee_bp)
+
+    def look(accounts: Accounts) -> tuple[Floats, Floats, Floats]:
+        proposal = agent.propose(practice.view.state(accounts))
+        return proposal.wanted, agent.choices(proposal), fees.to_move(proposal.held, proposal.wanted) / UNIT
+
+    accounts = practice.open(ACCOUNTS, DAYS)
+    accounts = Accounts(accounts.quotes, replace(practice.terms, fee_bp=0), accounts.days, accounts.columns)
+    rows = np.arange(ACCOUNTS)
+    restlessness = practice.rng.uniform(0.03, 0.3, ACCOUNTS)
+    wanted, choices, cost = look(accounts)
+    days = []
+    for day in range(min(DAYS, practice.last_day + 1 - accounts.days.max())):
+        both = accounts.take(rows.repeat(2))
+        target = np.stack([np.full_like(wanted, np.nan), wanted], axis=1).reshape(2 * ACCOUNTS, -1)
+        reward = practice.step(both, target).reshape(-1, 2) * (10_000 / UNIT)
+        after = look(both)
+        paired = (part.reshape(ACCOUNTS, 2, *part.shape[1:]) for part in after[1:])
+        days.append((choices, cost, reward[:, 1] - reward[:, 0], *paired))
+        taken = 2 * rows + (practice.rng.random(ACCOUNTS) < (restlessness if day else 0.9))
+        accounts = both.take(taken)
+        wanted, choices, cost = (part[taken] for part in after)
+    return Branches(*(np.concatenate(parts, dtype=np.float32) for parts in zip(*days, strict=True)))
+
+
+def fit_controller(branches: Branches, eta: float | None, stay_share: float, seed: int) -> dict[str, Floats]:
+    """Fit the gap between the branches' values, with double-Q targets. Most market noise cancels in the gap.
+
+    Without an `eta`, the penalty follows the level that gives `stay_share` on these days.
+    """
+    torch.manual_seed(seed)
+    tensors = [torch.from_numpy(values) for values in vars(branches).values()]
+    value = Narrow(branches.choices.shape[-1], 32, 1)
+    settled = copy.deepcopy(value)
+    optimiser = torch.optim.AdamW(value.parameters(), lr=5e-3, weight_decay=0.1, fused=True)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.02, UPDATES)
+    penalty = (eta or 0) / UNIT
+    for update in range(UPDATES):
+        batch = torch.randint(len(branches.cost), (BATCH,))
+        choices, cost, reward_gap, next_choices, next_cost = (tensor[batch] for tensor in tensors)
+        with torch.no_grad():
+            toll = torch.stack([torch.zeros_like(next_cost), next_cost + penalty], dim=-1)
+            best = (value(next_choices)[..., 0] - toll).argmax(-1, keepdim=True)
+            future = (settled(next_choices)[..., 0] - toll).gather(-1, best)[..., 0]
+        gain = value(choices)[..., 0].diff()[:, 0]
+        loss = (gain - reward_gap - GAMMA * future.diff()[:, 0]).square().mean()
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        schedule.step()
+        if update % 15 == 0:
+            settled.load_state_dict(value.state_dict())
+            if eta is None:
+                penalty = max(float((gain.detach() - cost).quantile(stay_share)), 0.0)
+    return {f"controller.{name}": tensor.numpy() for name, tensor in value.state_dict().items()}
+
+
+def stay_shares(agent: Agent, view: View, days: range, etas: Floats) -> Floats:
+    """The share of its choices that the controller stays on, for each η."""
+    terms = Terms(fee_bp=agent.card.fee_bp, fractional=True)
+    accounts = Accounts(view.market.quotes, terms, np.full(len(etas), days.start))
+    actions = np.array([evening.action for evening in roll(agent, view, accounts, etas, len(days))])
+    stays = (actions == Action.STAY).sum(axis=0)
+    return stays / np.maximum(stays + (actions == Action.SWITCH).sum(axis=0), 1)

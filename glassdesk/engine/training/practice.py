@@ -1,0 +1,57 @@
+"""Where agents practise: random stretches of the training days, on the real simulator."""
+
+import numpy as np
+
+from glassdesk.engine.rollout import View
+from glassdesk.engine.simulator import Accounts
+from glassdesk.records.arrays import Floats, Ints
+from glassdesk.records.orders import Terms
+
+MOST_TICKERS = 32
+"""A practice account trades a random sample of a larger universe, so training costs the same for any size."""
+RISK_AVERSION = 2.0
+
+
+class Practice:
+    """Starts accounts on days whose whole outcome lies within `days`."""
+
+    def __init__(self, view: View, days: range, fee_bp: float, rng: np.random.Generator) -> None:
+        self.view = view
+        self.rng = rng
+        self.terms = Terms(fee_bp=fee_bp, fractional=True, stop=False)
+        # A decision fills a day later and is credited until the fill after that.
+        self.last_day = days.stop - 3
+        self.width = min(len(view.market.tickers), MOST_TICKERS)
+        self._starts = days.start + np.flatnonzero(view.available[days.start : self.last_day + 1].any(axis=1))
+        quotes = view.market.quotes
+        self._returns = np.nan_to_num(quotes.carry[1:] / quotes.fill[1:] - 1)
+
+    def open(self, count: int, lasting: int = 1) -> Accounts:
+        """Accounts in cash, each with room for `lasting` decisions."""
+        days = self.rng.choice(self._starts[: max(len(self._starts) - lasting + 1, 1)], count)
+        return Accounts(self.view.market.quotes, self.terms, days, self._sample(days))
+
+    def restart(self, accounts: Accounts, rows: Ints) -> None:
+        fresh = self.open(len(rows))
+        accounts.days[rows], accounts.cash[rows], accounts.shares[rows] = fresh.days, fresh.cash, 0
+        if accounts.columns is not None:
+            accounts.columns[rows] = fresh.columns
+
+    def step(self, accounts: Accounts, target: Floats) -> Floats:
+        """Fill the targets and return each reward: the risk-penalised return less equal weight's."""
+        available = accounts.today(self.view.available)
+        equal_weight = (accounts.today(self._returns) * available).sum(axis=1) / available.sum(axis=1).clip(1)
+        before = accounts.value_at_next_fill()
+        accounts.next_day()
+        accounts.rebalance(np.where(available, target, np.nan))
+        return _utility(accounts.value_at_next_fill() / before - 1) - _utility(equal_weight)
+
+    def _sample(self, days: Ints) -> Ints | None:
+        if self.width == len(self.view.market.tickers):
+            return None
+        priority = self.rng.random((len(days), len(self.view.market.tickers))) - self.view.available[days]
+        return np.argpartition(priority, self.width, axis=1)[:, : self.width]
+
+
+def _utility(returns: Floats) -> Floats:
+    return returns - RISK_AVERSION / 2 * returns**2

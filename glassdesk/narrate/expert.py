@@ -1,0 +1,116 @@
+"""The built-in note for an analyst: the same story, with the numbers."""
+
+from glassdesk.formats import count, listed, number, percent, shares, signed
+from glassdesk.narrate.facts import Facts, Move
+from glassdesk.narrate.vocabulary import spell, term
+from glassdesk.records.explanation import Bar
+from glassdesk.records.orders import REASONS
+from glassdesk.records.session import Action
+
+
+def write(facts: Facts) -> str:
+    reasons = _ticker(facts, facts.subject) if facts.subject else _preference(facts)
+    sentences = [*_decision(facts), *reasons, *_orders(facts), *_shortfalls(facts)]
+    if facts.in_sample:
+        sentences.append("This day is in-sample.")
+    return " ".join(sentences)
+
+
+def _decision(facts: Facts) -> list[str]:
+    agent, margin = facts.agent, f"{number(abs(facts.preference), 2)} bp"
+    hurdle = f"{number(facts.cost, 2)} bp to trade" + (
+        f" and η of {number(facts.eta, 2)} bp" if facts.eta else ""
+    )
+    parts = f"It values the proposal at {signed(facts.gain, 2)} bp over its holdings, against {hurdle}."
+    overruled = f"The controller alone would {'stay' if facts.preference >= 0 else 'switch'}, by {margin}."
+    match facts.action:
+        case Action.STOP:
+            effect = f"forces {agent} to sell" if facts.moves else f"keeps {agent} from buying"
+            return [
+                f"The turbulence stop {effect}: a broad move put turbulence at {int(facts.turbulence)}/100.",
+                overruled,
+            ]
+        case Action.RESUME:
+            return [f"The stop has lifted, so {agent} adopts its proposal by rule.", overruled]
+        case Action.OPEN:
+            return [f"{agent} opens in cash, so it adopts its proposal by rule.", overruled]
+        case Action.SWITCH:
+            after = f" after {count(facts.days_held, 'day')}" if facts.days_held else ""
+            return [f"{agent} switches{after}, by a margin of {margin}.", parts]
+    return [f"{agent} stays, by a margin of {margin}.", parts]
+
+
+def _ticker(facts: Facts, subject: Move) -> list[str]:
+    if not facts.attribution.bars:
+        return [f"{subject.ticker} is masked today: it has no bar, or its indicators are warming up."]
+    base = f"{number(facts.attribution.base_value, 2)}% {_reference(facts)}"
+    proposal = (
+        f"It proposes {percent(subject.wanted, 2)} in {subject.ticker} and holds {percent(subject.held, 2)}"
+    )
+    return [f"{proposal}; the base is {base}.", *_drivers(facts, "points", ("adds", "takes off"))]
+
+
+def _preference(facts: Facts) -> list[str]:
+    output, base = (signed(value, 2) for value in (facts.attribution.output, facts.attribution.base_value))
+    verbs = "pushes toward staying by", "pushes toward switching by"
+    return [
+        f"The preference is {output} bp, from {base} bp {_reference(facts)}.",
+        *_drivers(facts, "bp", verbs),
+    ]
+
+
+def _reference(facts: Facts) -> str:
+    return (
+        f"at the last switch, on {facts.reference_date}"
+        if facts.reference_date
+        else "on a typical training day"
+    )
+
+
+def _drivers(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[str]:
+    bars = sorted(facts.drivers(1) + facts.drivers(-1), key=lambda bar: -abs(bar.value))
+    bars = [bar for bar in bars if round(bar.value, 2)]
+    if not bars:
+        return ["No input moves it by a clear amount."]
+    main, *others = bars[:3]
+    size = f"{number(abs(main.value), 2)} ± {number(main.error, 2)} {unit}"
+    sentences = [
+        f"The main driver is {_named(facts, main, compared=True)}, which {verbs[main.value < 0]} {size}."
+    ]
+    if others:
+        rest = listed([f"{_named(facts, bar)} at {signed(bar.value, 2)}" for bar in others])
+        sentences.append(f"Next {'comes' if len(others) == 1 else 'come'} {rest}.")
+    return sentences
+
+
+def _named(facts: Facts, bar: Bar, compared: bool = False) -> str:
+    name = term(bar.feature).technical
+    if name[1:].islower() and not name.startswith("Bollinger"):
+        name = name.lower()
+    now, then = (spell(bar, reading, not facts.subject) for reading in (bar.reading, bar.reference_reading))
+    if compared and now != then:
+        now += f", {'then' if facts.reference_date else 'typically'} {then.removeprefix('avg ')}"
+    return f"{name} ({now})" if now else name
+
+
+def _orders(facts: Facts) -> list[str]:
+    if not facts.moves:
+        return ["Every order rounds to nothing."] if facts.action == Action.SWITCH else []
+    buys = sum(move.shares > 0 for move in facts.moves)
+    sides = listed(
+        [count(total, side) for total, side in ((buys, "buy"), (len(facts.moves) - buys, "sell")) if total]
+    )
+    lead = facts.moves[0]
+    largest = f"{lead.ticker} ({'buy' if lead.shares > 0 else 'sell'} about {shares(lead.shares)})"
+    return [
+        f"It sends {sides} for {facts.fill_time}, {'led by' if len(facts.moves) > 1 else 'in'} {largest}."
+    ]
+
+
+def _shortfalls(facts: Facts) -> list[str]:
+    if not facts.shortfalls:
+        return []
+    order, others = facts.shortfalls[0], len(facts.shortfalls) - 1
+    filled = f"{order.ticker} {'buy' if order.requested > 0 else 'sell'} filled {shares(order.filled)} of {shares(order.requested)}"
+    rest = f", and {count(others, 'other order')} fell short" if others else ""
+    return [f"Today's {filled} ({REASONS[order.result]}){rest}."]

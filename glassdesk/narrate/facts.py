@@ -1,0 +1,91 @@
+"""Everything that a narrative may say about a decision. All of it was known at that day's close."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from glassdesk.records.explanation import TYPICAL, Attribution, Bar, Question
+from glassdesk.records.features import MARKET_REGIME, REGIMES, TURBULENCE
+from glassdesk.records.orders import Order
+from glassdesk.records.session import Action, Session
+
+
+@dataclass(frozen=True)
+class Move:
+    """A ticker's share of the account now and in the proposal, and the evening's estimate of its order."""
+
+    ticker: str
+    held: float
+    wanted: float
+    shares: float
+
+
+@dataclass(frozen=True)
+class Facts:
+    agent: str
+    action: Action
+    gain: float
+    cost: float
+    eta: float
+    preference: float
+    invested: float
+    wants_invested: float
+    days_held: int | None
+    """Since the proposal was last adopted."""
+    moves: tuple[Move, ...]
+    """The orders sent tonight, largest first."""
+    fill_time: str
+    shortfalls: tuple[Order, ...]
+    """Today's fills that fell short of their orders."""
+    regime: str
+    turbulence: float
+    in_sample: bool
+    subject: Move | None
+    """The ticker that the bars explain. None when they explain the preference."""
+    attribution: Attribution
+    reference_date: date | None
+    """The last switch, or None when the bars compare with a typical training day."""
+
+    @property
+    def shift(self) -> float:
+        return self.attribution.output - self.attribution.base_value
+
+    def drivers(self, sign: float) -> list[Bar]:
+        """The bars that push one way, largest first, without those too small or too uncertain to mention."""
+        bars = self.attribution.bars
+        least = 0.2 * abs(bars[0].value) if bars else 0
+        return [bar for bar in bars if bar.value * np.sign(sign) > max(least, bar.error, 1e-6)]
+
+
+def gather(session: Session, question: Question, attribution: Attribution) -> Facts:
+    name, day = question.agent, question.day
+    track, card = session.tracks[name], session.card.agent(name)
+    held, estimates = session.held(name, day), session.estimates(name, day)
+    adopted = track.last_adoption(before=day)
+
+    def move(column: int) -> Move:
+        return Move(
+            session.card.tickers[column], held[column], track.proposal[day, column], estimates[column]
+        )
+
+    return Facts(
+        agent=session.card.label(name),
+        action=Action(track.action[day]),
+        gain=track.gain[day],
+        cost=track.cost[day],
+        eta=card.eta,
+        preference=track.preference[day],
+        invested=held.sum(),
+        wants_invested=track.proposal[day].sum(),
+        days_held=None if adopted is None else day - adopted,
+        moves=tuple(move(column) for column in session.ranked(name, day) if estimates[column]),
+        fill_time=session.card.fill_time,
+        shortfalls=tuple(order for order in session.fills(name, day) if order.fell_short),
+        regime=REGIMES[round(np.nan_to_num(session.features.market[MARKET_REGIME][day]))],
+        turbulence=float(session.features.market[TURBULENCE][day]),
+        in_sample=card.is_in_sample(session.date_of(day)),
+        subject=move(session.column(question.ticker)) if question.ticker else None,
+        attribution=attribution,
+        reference_date=None if question.reference == TYPICAL else session.date_of(adopted or 0),
+    )

@@ -1,0 +1,169 @@
+"""The built-in note for a newcomer: short sentences, the main reason first, no jargon."""
+
+from glassdesk.formats import listed, percent, shares
+from glassdesk.narrate.facts import Facts, Move
+from glassdesk.narrate.vocabulary import term
+from glassdesk.records.explanation import Bar
+from glassdesk.records.orders import Result
+from glassdesk.records.session import Action
+
+CLOSE_CALL_BP = 0.25
+
+_SHORTFALLS = {
+    Result.NO_PRICE: "the stock did not trade",
+    Result.SHORT_OF_CASH: "the cash ran out",
+    Result.SHORT_OF_SHARES: "it did not own enough",
+    Result.FEE_TOO_HIGH: "the fee was more than the sale would raise",
+}
+
+
+def write(facts: Facts) -> str:
+    reasons = _ticker(facts, facts.subject) if facts.subject else _preference(facts)
+    sentences = [*_decision(facts), *reasons, *_orders(facts), *_shortfalls(facts)]
+    if facts.in_sample:
+        sentences.append("This day is no fair test, as it comes before the agent's training ended.")
+    return " ".join(sentences)
+
+
+def _decision(facts: Facts) -> list[str]:
+    agent, in_cash = facts.agent, facts.invested == 0
+    buying = "puts its cash to work" if facts.moves else "stays in cash"
+    match facts.action:
+        case Action.STOP:
+            forced = "must sell its stocks" if facts.moves else "may not buy"
+            return [
+                f"{agent} {forced} today because a shock hit the whole market.",
+                "A safety rule made this call, not the agent.",
+            ]
+        case Action.RESUME:
+            return [
+                f"The market shock has passed, so {agent} {buying if in_cash else 'takes up its own plan'}.",
+                "A rule sends it back to its plan on the first calm day.",
+            ]
+        case Action.OPEN:
+            return [
+                f"{agent} starts today and {buying}.",
+                "By rule, a new account takes up the agent's first plan.",
+            ]
+        case Action.SWITCH:
+            first = f"{agent} {buying} today." if in_cash else f"{agent} switches to a new mix today."
+            return [
+                first,
+                f"It rates the change as {'only just ' if _close(facts) else ''}worth the cost of trading.",
+            ]
+    first = f"{agent} stays in cash today." if in_cash else f"{agent} keeps what it holds today."
+    if facts.cost == 0 and facts.gain == 0:
+        return [first, "That is already the mix it wants."]
+    if facts.gain <= 0:
+        return [first, "It has a new mix in mind, but does not rate it any better."]
+    if facts.gain <= facts.cost:
+        return [
+            first,
+            f"It rates a new mix as better, but not {'quite ' if _close(facts) else ''}by enough to cover the fees.",
+        ]
+    return [first, "It rates a new mix as worth the fees, but not by the margin it needs to act."]
+
+
+def _close(facts: Facts) -> bool:
+    return abs(facts.preference) < CLOSE_CALL_BP
+
+
+def _ticker(facts: Facts, subject: Move) -> list[str]:
+    ticker = subject.ticker
+    if not facts.attribution.bars:
+        return [f"It has no view on {ticker}, which has no price today or too short a record."]
+    wanted, base = percent(subject.wanted), percent(facts.attribution.base_value / 100)
+    plan = f"nothing in {ticker}" if subject.wanted == 0 else f"{wanted} of its money in {ticker}"
+    opening = (
+        f"It wants {plan}" if facts.action not in (Action.STAY, Action.STOP) else f"Its plan would put {plan}"
+    )
+    if wanted == base:
+        return [f"{opening}, {'as at its last switch' if facts.reference_date else 'its usual amount'}."]
+    if facts.reference_date:
+        sentences = [f"{opening}, {'up' if facts.shift > 0 else 'down'} from {base} at its last switch."]
+    else:
+        sentences = [f"{opening}, {'more' if facts.shift > 0 else 'less'} than its usual {base}."]
+    reasons, against = facts.drivers(facts.shift), facts.drivers(-facts.shift)
+    if not reasons:
+        return [*sentences, "No single cause stands out."]
+    sentences.append(f"That is mainly {_because(facts, reasons[0])}.")
+    if against and (len(reasons) == 1 or abs(against[0].value) > abs(reasons[1].value)):
+        sentences.append(f"Pulling the other way is {term(against[0].feature).topic}.")
+    elif len(reasons) > 1:
+        sentences.append(f"It is also partly {_because(facts, reasons[1])}.")
+    return sentences
+
+
+def _because(facts: Facts, bar: Bar) -> str:
+    """Says how the value differs from the reference's only where the bars show a difference too."""
+    entry, now, then = term(bar.feature), bar.reading, bar.reference_reading
+    if not entry.higher or now is None or then is None or entry.spell(now) == entry.spell(then):
+        return f"because of {entry.topic}"
+    return f"because {entry.higher if now > then else entry.lower} than {'back then' if facts.reference_date else 'usual'}"
+
+
+def _preference(facts: Facts) -> list[str]:
+    staying = facts.preference >= 0
+    chosen, other = ("staying", "switching") if staying else ("switching", "staying")
+    compared = "Since its last switch" if facts.reference_date else "Next to a usual day"
+    toward, away = (facts.drivers(1 if staying == same else -1) for same in (True, False))
+    sentences = []
+    if facts.action not in (Action.STAY, Action.SWITCH):
+        sentences.append(f"Left to itself, it would lean toward {chosen}.")
+    if toward:
+        sentences.append(f"{compared}, the main push toward {chosen} comes from {_pattern(toward[0])}.")
+        if away:
+            sentences.append(f"The main pull toward {other} is {_pattern(away[0])}.")
+    elif away:
+        sentences.append(f"{compared}, it is more drawn to {other}, mainly by {_pattern(away[0])}.")
+    else:
+        sentences.append(f"{compared}, nothing much has moved its view.")
+    return sentences
+
+
+def _pattern(bar: Bar) -> str:
+    entry = term(bar.feature)
+    return entry.pattern or entry.topic
+
+
+def _orders(facts: Facts) -> list[str]:
+    if facts.action == Action.STAY:
+        return []
+    if not facts.moves:
+        return ["The changes are too small to trade."] if facts.action == Action.SWITCH else []
+    if facts.action == Action.STOP:
+        return [f"The sale is set for {facts.fill_time}."]
+    if (subject := facts.subject) and subject.shares:
+        side, holds = (
+            "buy" if subject.shares > 0 else "sell",
+            percent(subject.held) if subject.held else "none",
+        )
+        unit = "share" if abs(subject.shares) == 1 else "shares"
+        return [
+            f"It holds {holds} now, so it is set to {side} about {shares(subject.shares)} {unit} at {facts.fill_time}."
+        ]
+    sides = [
+        f"{verb} {_some([move.ticker for move in facts.moves if move.shares * sign > 0])}"
+        for verb, sign in (("buy", 1), ("sell", -1))
+        if any(move.shares * sign > 0 for move in facts.moves)
+    ]
+    return [f"At {facts.fill_time} it is set to {', and to '.join(sides)}."]
+
+
+def _some(tickers: list[str]) -> str:
+    return listed(tickers if len(tickers) <= 3 else [*tickers[:2], f"{len(tickers) - 2} more"])
+
+
+def _shortfalls(facts: Facts) -> list[str]:
+    if not facts.shortfalls:
+        return []
+    order, others = facts.shortfalls[0], len(facts.shortfalls) - 1
+    if order.filled:
+        done = f"{'bought' if order.filled > 0 else 'sold'} only {shares(order.filled)} of {shares(order.requested)}"
+        sentences = [f"Today it {done} {order.ticker} shares because {_SHORTFALLS[order.result]}."]
+    else:
+        side = "buy" if order.requested > 0 else "sell"
+        sentences = [f"Today it could not {side} {order.ticker} because {_SHORTFALLS[order.result]}."]
+    if others:
+        sentences.append(f"{'One more order' if others == 1 else f'Another {others} orders'} fell short too.")
+    return sentences

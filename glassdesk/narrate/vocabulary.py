@@ -1,0 +1,186 @@
+"""What each player is called, and how its value is put in words."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from glassdesk.formats import number, signed
+from glassdesk.records.explanation import HOLDING, HOLDINGS, OTHER_STOCKS, Bar
+from glassdesk.records.features import MARKET_REGIME, REGIMES, TURBULENCE
+
+
+@dataclass(frozen=True)
+class Term:
+    plain: str
+    """The name for a novice."""
+    technical: str
+    meaning: str
+    """For the glossary."""
+    spell: Callable[[float], str]
+    topic: str
+    """A noun phrase that says nothing of the value: "because of …"."""
+    higher: str = ""
+    lower: str = ""
+    """Clauses for a value above and below the reference's: "because … than usual"."""
+    pattern: str = ""
+    """The topic when the feature is taken across all stocks. Empty if it is not a ticker's own."""
+
+
+def _whole(value: float) -> str:
+    return number(value, 0)
+
+
+def _percent(value: float) -> str:
+    return f"{number(value)}%"
+
+
+def _daily(value: float) -> str:
+    return f"{number(value)}% a day"
+
+
+def _regime(value: float) -> str:
+    return REGIMES[round(value)] if value == round(value) else "mixed"
+
+
+TERMS = {
+    "macd_percent": Term(
+        "Price trend",
+        "MACD",
+        "The 12-day average price less the 26-day one, as a percentage of the price. Above zero, the price is rising.",
+        lambda value: f"{signed(value)}%",
+        "the stock's price trend",
+        "the stock's price trend is more positive",
+        "the stock's price trend is more negative",
+        "the stocks' price trends",
+    ),
+    "rsi": Term(
+        "Gains vs losses",
+        "RSI-30",
+        "Recent gains as a share of all recent moves, from 0 to 100. Above 50, gains have outweighed losses.",
+        _whole,
+        "the stock's recent gains and losses",
+        "the stock's recent run has been stronger",
+        "the stock's recent run has been weaker",
+        "the stocks' recent gains and losses",
+    ),
+    "cci": Term(
+        "Price vs average",
+        "CCI-30",
+        "How far the price is from its 30-day average, against how far it usually is. Beyond ±100 is far.",
+        lambda value: signed(value, 0),
+        "how far the price is from its recent average",
+        "the price, set against its recent average, is higher",
+        "the price, set against its recent average, is lower",
+        "how far prices are from their recent averages",
+    ),
+    "dx": Term(
+        "One-way movement",
+        "DX-30",
+        "How one-sided the last 30 days' moves were, up or down, from 0 to 100.",
+        _whole,
+        "how one-sided the price moves have been",
+        "the price moves have been more one-sided",
+        "the price moves have been less one-sided",
+        "how one-sided price moves have been",
+    ),
+    "band_position": Term(
+        "Place in range",
+        "Bollinger %B",
+        "Where the price sits between its Bollinger bands, two deviations either side of the 20-day average. "
+        "0% is the lower band and 100% the upper.",
+        lambda value: f"{_whole(value)}%",
+        "where the price sits in its recent range",
+        "the price sits higher in its recent range",
+        "the price sits lower in its recent range",
+        "where prices sit in their recent ranges",
+    ),
+    "band_width": Term(
+        "Width of range",
+        "Bollinger width",
+        "The distance between the Bollinger bands, as a percentage of the 20-day average price.",
+        _percent,
+        "the width of the stock's recent price range",
+        "the stock's recent price range is wider",
+        "the stock's recent price range is narrower",
+        "the width of recent price ranges",
+    ),
+    "volatility": Term(
+        "Daily swings",
+        "Volatility",
+        "The standard deviation of the last 30 daily returns.",
+        _daily,
+        "the size of the stock's daily swings",
+        "the stock's daily swings are bigger",
+        "the stock's daily swings are smaller",
+        "the size of each stock's daily swings",
+    ),
+    "market_volatility": Term(
+        "Market swings",
+        "Market volatility",
+        "The standard deviation of the last 30 daily returns of the average stock.",
+        _daily,
+        "the size of the market's daily swings",
+        "the whole market is swinging more",
+        "the whole market is swinging less",
+    ),
+    TURBULENCE: Term(
+        "Unusual day",
+        "Turbulence",
+        "How unusual today's moves are, taken together: the percentage of earlier days that were less so.",
+        lambda value: f"{int(value)}/100",
+        "how odd today's market moves were",
+        "today's market moves were more out of line",
+        "today's market moves were more orderly",
+    ),
+    MARKET_REGIME: Term(
+        "Market direction",
+        "Market regime",
+        "Bull or bear when the market's 60-day return is over one deviation above or below its past average; "
+        "otherwise sideways.",
+        _regime,
+        "the market's direction over the last few months",
+    ),
+    HOLDING: Term(
+        "Already held",
+        "Own holding",
+        "The share of the account that is in this stock now.",
+        _percent,
+        "how much of the stock it already holds",
+        "it already holds more of the stock",
+        "it holds less of the stock",
+    ),
+    HOLDINGS: Term(
+        "Current holdings",
+        "Holdings",
+        "Everything that the account holds now, taken together.",
+        lambda value: f"{_whole(value)}% invested",
+        "what it already holds",
+    ),
+    OTHER_STOCKS: Term(
+        "Other stocks",
+        "Other stocks",
+        "The features and holdings of every other stock. They compete for the same money.",
+        _whole,
+        "how the other stocks look",
+    ),
+}
+
+
+def term(feature: str) -> Term:
+    """A feature without an entry goes by its own name."""
+    return TERMS.get(feature) or Term(
+        feature, feature, "", lambda value: number(value, 2), f"the input {feature}"
+    )
+
+
+def spell(bar: Bar, reading: float | None, across_stocks: bool) -> str:
+    if reading is None:
+        return ""
+    entry = term(bar.feature)
+    return ("avg " if across_stocks and entry.pattern else "") + entry.spell(reading)
+
+
+def label(bar: Bar, expert: bool, across_stocks: bool) -> str:
+    """A bar's name with today's value, such as `RSI-30 (68)`."""
+    entry, reading = term(bar.feature), spell(bar, bar.reading, across_stocks)
+    name = entry.technical if expert else entry.plain
+    return f"{name} ({reading})" if reading else name

@@ -1,0 +1,195 @@
+"""A run of agents over days: every stage of every decision."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from glassdesk.errors import GlassdeskError, UnknownNameError
+from glassdesk.records.agent import AgentCard
+from glassdesk.records.arrays import Dates, Floats, Ints
+from glassdesk.records.features import Features
+from glassdesk.records.orders import Order, OrderLog, Result, Terms
+
+EQUAL_WEIGHT = "equal weight"
+INDEX = "index"
+
+
+class Action(IntEnum):
+    """What happened to the proposal. The controller stays or switches; the others are rules that overrode it."""
+
+    STAY = 0
+    SWITCH = 1
+    STOP = 2
+    """The turbulence stop sells everything."""
+    RESUME = 3
+    """The first clear day after a stop adopts the proposal."""
+    OPEN = 4
+    """A new account that holds only cash adopts the proposal."""
+
+
+ADOPTING = (Action.SWITCH, Action.RESUME, Action.OPEN)
+
+
+@dataclass(frozen=True)
+class Track:
+    """One account, day by day. Cash, value and shares are at the close, before that day's orders."""
+
+    action: Ints
+    gain: Floats
+    """What the controller expects from the proposal over the holdings, in basis points. NaN for a baseline."""
+    cost: Floats
+    preference: Floats
+    """Cost plus η less gain, so positive means stay."""
+    cash: Floats
+    value: Floats
+    shares: Floats
+    """(T, N)."""
+    proposal: Floats
+    """(T, N) shares of the account's value."""
+    orders: OrderLog
+
+    @cached_property
+    def adoptions(self) -> Ints:
+        """The days on which the proposal was adopted."""
+        return np.flatnonzero(np.isin(self.action, ADOPTING))
+
+    def last_adoption(self, before: int) -> int | None:
+        count = np.searchsorted(self.adoptions, before)
+        return int(self.adoptions[count - 1]) if count else None
+
+
+@dataclass(frozen=True)
+class SessionCard:
+    name: str
+    dataset: str
+    source: str
+    snapshot: int
+    tickers: tuple[str, ...]
+    first_date: date
+    last_date: date
+    agents: tuple[AgentCard, ...]
+    baselines: tuple[str, ...]
+    terms: Terms
+    as_traded: bool
+    """The prices of the day were traded, with splits and dividends. Otherwise adjusted prices were."""
+    has_opens: bool
+    currency: str | None
+    days_per_year: int
+    ticker_features: tuple[str, ...]
+    market_features: tuple[str, ...]
+    index: str | None = None
+    kind: str = "backtest"
+
+    def agent(self, name: str) -> AgentCard:
+        """The agent with this name, or with this label in any letter case."""
+        for agent in self.agents:
+            if name == agent.name or name.casefold() == self.label(agent.name).casefold():
+                return agent
+        raise UnknownNameError(f"agent in {self.name}", name, (agent.name for agent in self.agents))
+
+    def label(self, name: str) -> str:
+        """`PPO` where that is enough to tell the agent from the session's others."""
+        return self._labels.get(name, name)
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        algorithms = [agent.algorithm for agent in self.agents]
+        labels = {a.name: a.algorithm.upper() for a in self.agents if algorithms.count(a.algorithm) == 1}
+        return labels | {INDEX: self.index or INDEX}
+
+    @property
+    def caveats(self) -> list[str]:
+        return ["sample data"] * (self.source == "sample") + ["adjusted prices"] * (not self.as_traded)
+
+    @property
+    def fill_time(self) -> str:
+        return "the next open" if self.has_opens else "the next close"
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where the user left off."""
+
+    day: int = 0
+    agent: str | None = None
+    ticker: str | None = None
+    audience: str | None = None
+    reference: str = "typical"
+
+
+@dataclass(frozen=True)
+class Session:
+    """Days are positions in `dates`, and columns are positions in the card's tickers."""
+
+    card: SessionCard
+    dates: Dates
+    close: Floats
+    """(T, N) last known closes, and 0 before a ticker lists."""
+    features: Features
+    tracks: Mapping[str, Track]
+
+    def date_of(self, day: int) -> date:
+        return self.dates[day].item()
+
+    def day_of(self, wanted: date) -> int:
+        position = int(np.searchsorted(self.dates, np.datetime64(wanted)))
+        if not self.card.first_date <= wanted <= self.card.last_date:
+            raise GlassdeskError(
+                f"{self.card.name} has no {wanted}. It runs from {self.card.first_date} to {self.card.last_date}."
+            )
+        if self.date_of(position) != wanted:
+            raise GlassdeskError(
+                f"No prices for {wanted}, a {wanted:%A}. The nearest trading days are "
+                f"{self.date_of(position - 1)} and {self.date_of(position)}."
+            )
+        return position
+
+    def column(self, ticker: str) -> int:
+        if ticker.upper() not in self.card.tickers:
+            raise UnknownNameError(f"ticker in {self.card.name}", ticker.upper(), self.card.tickers)
+        return self.card.tickers.index(ticker.upper())
+
+    def held(self, name: str, day: int) -> Floats:
+        """Each ticker's share of the account's value at the close."""
+        track = self.tracks[name]
+        return track.shares[day] * self.close[day] / track.value[day]
+
+    def estimates(self, name: str, day: int) -> Floats:
+        """The shares of each ticker that a day's orders come to at that day's close."""
+        log, shares = self.tracks[name].orders, np.zeros(len(self.card.tickers))
+        rows = log.rows(day)
+        shares[log.column[rows]] = log.estimate[rows]
+        return shares
+
+    def ranked(self, name: str, day: int) -> Ints:
+        """The listed tickers' columns: those with orders first, each group by the size of the change."""
+        track, held = self.tracks[name], self.held(name, day)
+        change = held if track.action[day] == Action.STOP else np.abs(track.proposal[day] - held)
+        order = np.lexsort((-change, self.estimates(name, day) == 0))
+        return order[self.close[day, order] > 0]
+
+    def orders(self, name: str, day: int) -> list[Order]:
+        """The orders decided on a day. Their fills may lie in that day's future."""
+        log = self.tracks[name].orders
+        fill_date = self.date_of(day + 1) if day + 1 < len(self.dates) else None
+        return [
+            Order(
+                self.card.tickers[log.column[row]],
+                fill_date,
+                float(log.estimate[row]),
+                float(log.requested[row]),
+                float(log.filled[row]),
+                None if np.isnan(log.price[row]) else float(log.price[row]),
+                float(log.fee[row]),
+                Result(log.result[row]),
+            )
+            for row in log.rows(day)
+        ]
+
+    def fills(self, name: str, day: int) -> list[Order]:
+        """The orders that reached the market on a day."""
+        return self.orders(name, day - 1) if day else []
