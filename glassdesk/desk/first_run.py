@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from datetime import date
 
-from glassdesk.desk.agents import list_agents, train
+from glassdesk.desk.agents import list_agents
 from glassdesk.desk.data import DEMO
+from glassdesk.desk.planning import Plan, carry_out
 from glassdesk.desk.workspace import Workspace
 from glassdesk.records.agent import ALGORITHMS
 from glassdesk.records.progress import Report
@@ -17,13 +18,9 @@ def demo_session(workspace: Workspace, report: Report, hurried: Callable[[], boo
     """Agents left by an earlier, interrupted first run are used again."""
     known = list_agents(workspace).values()
     ready = {
-        card.algorithm: card for card in known if (card.dataset, card.split.last) == (DEMO, TRAINED_UNTIL)
+        card.algorithm: card.name
+        for card in known
+        if (card.dataset, card.split.last) == (DEMO, TRAINED_UNTIL)
     }
-    if missing := [algorithm for algorithm in ALGORITHMS if algorithm not in ready]:
-        ready |= {
-            card.algorithm: card
-            for card in train(workspace, DEMO, missing, TRAINED_UNTIL, None, report, hurried)
-        }
-    from glassdesk.desk.backtests import backtest
-
-    return backtest(workspace, DEMO, [ready[algorithm].name for algorithm in ALGORITHMS], report=report)
+    missing = [algorithm for algorithm in ALGORITHMS if algorithm not in ready]
+    return carry_out(workspace, Plan(DEMO, missing, list(ready.values()), TRAINED_UNTIL), report, hurried)

@@ -117,6 +117,7 @@ class Place:
     day: int = 0
     agent: str | None = None
     ticker: str | None = None
+    on_preference: bool = False
     audience: str | None = None
     reference: str = "typical"
 

@@ -1,0 +1,54 @@
+"""The app: which screen is up, and nothing else."""
+
+import asyncio
+from typing import ClassVar
+
+from textual import work
+from textual.app import App
+from textual.binding import Binding, BindingType
+
+from glassdesk.desk.sessions import list_sessions
+from glassdesk.desk.workspace import Workspace
+from glassdesk.errors import GlassdeskError
+from glassdesk.formats import plain
+from glassdesk.records.session import Place, Session
+from glassdesk.tui.screens.desk import DeskScreen
+
+
+class Glassdesk(App[None]):
+    TITLE = "Glassdesk"
+    CSS_PATH = "glassdesk.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("q", "quit", "Quit", id="quit"),
+        Binding("ctrl+c", "quit", "Quit", priority=True),
+    ]
+
+    def __init__(self, workspace: Workspace, opened: tuple[Session, Place] | None) -> None:
+        """Without a session to open, this is the first run."""
+        super().__init__()
+        self._workspace, self._opened = workspace, opened
+        self.animation_level = "none"
+
+    def on_mount(self) -> None:
+        if self._opened:
+            self.push_screen(DeskScreen(self._workspace, *self._opened))
+        else:
+            self.action_sessions()
+
+    @work(exclusive=True)
+    async def action_sessions(self) -> None:
+        from glassdesk.tui.screens.sessions import SessionsScreen
+
+        try:
+            cards = list((await asyncio.to_thread(list_sessions, self._workspace)).values())
+        except GlassdeskError as error:
+            self.notify(plain(str(error)), severity="error", markup=False)
+            return
+        chosen = await self.push_screen_wait(SessionsScreen(self._workspace, cards, first_run=not cards))
+        desk = self.screen if isinstance(self.screen, DeskScreen) else None
+        if chosen and not desk:
+            await self.push_screen(DeskScreen(self._workspace, *chosen))
+        elif chosen and desk and chosen[0].card.name != desk.cursor.session.card.name:
+            await self.switch_screen(DeskScreen(self._workspace, *chosen))
+        elif not desk:
+            self.exit()

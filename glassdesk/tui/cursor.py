@@ -1,0 +1,89 @@
+"""What the user is looking at."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from glassdesk.desk.explaining import nearest_question
+from glassdesk.records.explanation import Question
+from glassdesk.records.session import Action, Place, Session, Track
+
+
+@dataclass(frozen=True)
+class Cursor:
+    session: Session
+    place: Place
+
+    def moved(self, **changes: object) -> "Cursor":
+        return Cursor(self.session, replace(self.place, **changes))  # type: ignore[arg-type]
+
+    @property
+    def day(self) -> int:
+        return self.place.day
+
+    @property
+    def expert(self) -> bool:
+        return self.place.audience == "expert"
+
+    @property
+    def agents(self) -> list[str]:
+        return [agent.name for agent in self.session.card.agents]
+
+    @property
+    def agent(self) -> str:
+        return self.place.agent or self.agents[0]
+
+    @property
+    def label(self) -> str:
+        return self.session.card.label(self.agent)
+
+    @property
+    def track(self) -> Track:
+        return self.session.tracks[self.agent]
+
+    @cached_property
+    def tickers(self) -> list[str]:
+        """Today's, the biggest change first."""
+        return [
+            self.session.card.tickers[column] for column in self.session.ranked(self.agent, self.day).tolist()
+        ]
+
+    @property
+    def ticker(self) -> str:
+        """The one that the user chose, or else the day's biggest change."""
+        return self.place.ticker if self.place.ticker in self.tickers else self.tickers[0]
+
+    @cached_property
+    def question(self) -> Question:
+        subject = None if self.place.on_preference else self.ticker
+        return nearest_question(self.session, Question(self.agent, self.day, subject, self.place.reference))
+
+    def stepped(self, days: int) -> "Cursor":
+        return self.moved(day=min(max(self.day + days, 0), len(self.session.dates) - 1))
+
+    def next_agent(self, step: int) -> "Cursor":
+        return self.moved(agent=self.agents[(self.agents.index(self.agent) + step) % len(self.agents)])
+
+    def next_ticker(self, step: int) -> "Cursor":
+        position = (self.tickers.index(self.ticker) + step) % len(self.tickers)
+        return self.moved(ticker=self.tickers[position], on_preference=False)
+
+    def next_switch(self, direction: int) -> "Cursor | None":
+        """The nearest day that way on which the agent did not simply stay."""
+        days = np.flatnonzero(self.track.action != Action.STAY)
+        ahead = days[(days - self.day) * direction > 0][::direction]
+        return self.moved(day=int(ahead[0])) if len(ahead) else None
+
+    def nearby(self) -> list["Cursor"]:
+        """Where the next keys are likely to lead, likeliest first."""
+        return [
+            *(self.stepped(days) for days in (1, 2, -1, 3)),
+            self.next_agent(1),
+            self.next_ticker(1),
+            self.moved(on_preference=not self.place.on_preference),
+            *filter(None, [self.next_switch(1)]),
+            self.next_agent(-1),
+            self.next_ticker(-1),
+            *(self.stepped(days) for days in (-2, *range(4, 11))),
+        ]

@@ -1,0 +1,103 @@
+"""Pane 1: what each agent did today."""
+
+import math
+
+from rich.cells import cell_len
+from textual.events import Click
+
+from glassdesk.formats import count, signed
+from glassdesk.records.session import Action
+from glassdesk.tui.cursor import Cursor
+from glassdesk.tui.drawing import Line, left, signed_bar, window
+from glassdesk.tui.panes.base import Moved, Pane, agent_role
+
+FULL_BAR_BP = 16
+
+
+class AgentsPane(Pane):
+    NUMBER = 1
+    GUIDE = (
+        "Each agent's decision after today's close. The bar is its preference: to the right it would rather stay "
+        "with what it holds, and to the left it would rather switch to its new proposal. One bp is 0.01% of the "
+        f"account, and the bar is full at {FULL_BAR_BP} bp. STOP, RESUME and OPEN are rules that overrode it. "
+        "The return is from the first day to today; a * marks an agent that is in-sample today. Equal weight "
+        "buys the same amount of everything once and holds it."
+    )
+    _rows: dict[int, str]
+
+    def titles(self) -> tuple[str, str]:
+        return "Agents", "" if self._has_heading else "switch ◄│► stay · return so far"
+
+    def select(self, step: int) -> Cursor:
+        return self.cursor.next_agent(step)
+
+    def on_click(self, event: Click) -> None:
+        if (offset := event.get_content_offset(self)) and offset.y in self._rows:
+            self.post_message(Moved(self.cursor.moved(agent=self._rows[offset.y])))
+
+    @property
+    def _has_heading(self) -> bool:
+        return self.size.height > len(self.cursor.session.tracks)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        card, names = self.cursor.session.card, self.cursor.agents
+        name_width = min(max(cell_len(card.label(name)) for name in names), max(width - 40, 6)) + 1
+        room = width - 2 - name_width - 17
+        half = min(max((room - 24) // 2, 3), 10)
+        action_width = room - 2 * half - 1
+        scale = "switch ◄│► stay".center(2 * half + 1 + 16)[:-1]
+        heading = (
+            " " * (2 + name_width) + left("action", action_width - 9) + scale.ljust(2 * half + 19) + " return"
+        )
+        lines: list[Line] = [[(heading, "faint")]] if self._has_heading else []
+        # Equal weight is always on show. Other baselines appear where there is room.
+        shown = window(len(names), names.index(self.cursor.agent), max(height - len(lines) - 1, 1))
+        self._rows = {len(lines) + row: names[position] for row, position in enumerate(shown)}
+        for position in shown:
+            name = names[position]
+            track, day, chosen = self.cursor.session.tracks[name], self.cursor.day, name == self.cursor.agent
+            preference = track.preference[day]
+            action = Action(track.action[day])
+            lines.append(
+                [
+                    ("▸ " if chosen else "  ", "accent"),
+                    (left(card.label(name), name_width - 1) + " ", agent_role(position)),
+                    (left(self._action(name, action, action_width), action_width), _action_role(action)),
+                    *signed_bar(math.copysign(math.sqrt(abs(preference) / FULL_BAR_BP), preference), half),
+                    (f"{_points(preference):>6} bp", "strong" if chosen else ""),
+                    (self._return(name, card.agent(name).is_in_sample(self.cursor.session.date_of(day))), ""),
+                ]
+            )
+        for name in card.baselines:
+            lines.append(
+                [
+                    ("  " + left(f"{card.label(name)}, buy and hold", width - 10), "faint"),
+                    (self._return(name), ""),
+                ]
+            )
+        return lines
+
+    def _action(self, name: str, action: Action, width: int) -> str:
+        session, day = self.cursor.session, self.cursor.day
+        if action == Action.STAY:
+            since = session.tracks[name].last_adoption(before=day)
+            return "stay" if since is None else f"stay, {count(day - since, 'day')}"
+        orders = session.estimates(name, day)
+        buys, sells = (orders > 0).sum(), (orders < 0).sum()
+        long = action.name + f" {buys} buy" * bool(buys) + f" {sells} sell" * bool(sells)
+        return (
+            long if len(long) < width else action.name + f" +{buys}" * bool(buys) + f" −{sells}" * bool(sells)
+        )
+
+    def _return(self, name: str, in_sample: bool = False) -> str:
+        value = self.cursor.session.tracks[name].value
+        growth = 100 * (value[self.cursor.day] / value[0] - 1)
+        return f"{'*' * in_sample}{signed(growth, 1 if abs(growth) < 100 else 0)}%".rjust(8)
+
+
+def _action_role(action: Action) -> str:
+    return {Action.STAY: "", Action.STOP: "alert"}.get(action, "strong")
+
+
+def _points(preference: float) -> str:
+    return signed(preference, 2 if abs(preference) < 0.1 else 1 if abs(preference) < 100 else 0)

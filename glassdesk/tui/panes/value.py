@@ -1,0 +1,84 @@
+"""Pane 2: every account's value up to today."""
+
+import numpy as np
+
+from glassdesk.formats import number, signed
+from glassdesk.records.arrays import Ints
+from glassdesk.records.features import MARKET_REGIME
+from glassdesk.records.session import Action
+from glassdesk.tui.drawing import Line, dot_rows, line_chart, merged
+from glassdesk.tui.panes.base import Pane, agent_role
+
+LEAST_DAYS = 40
+"""The chart starts this wide, so that the first days are not stretched across it."""
+MARGIN = 7
+_REGIME_CELLS = {1: ("↑", "up"), 0: ("·", "faint"), -1: ("↓", "down")}
+
+
+class ValuePane(Pane):
+    NUMBER = 2
+    GUIDE = (
+        "Each account's return from the first day up to today, and never beyond. Agents have their colours from "
+        "pane 1, the chosen one on top, and baselines are grey. In the first strip ◆ is a day when the chosen "
+        "agent took up its proposal and × a turbulence stop; otherwise, the taller the block, the more it "
+        "preferred to stay. The second strip is the market regime: ↑ bull, ↓ bear, · sideways."
+    )
+
+    def titles(self) -> tuple[str, str]:
+        cursor, card = self.cursor, self.cursor.session.card
+        amount = f"{number(cursor.track.value[cursor.day], 0)} {card.currency or ''}".rstrip()
+        caveats = " · ".join(card.caveats)
+        fits = len(caveats) <= self.size.width - 2
+        return f"Value · {cursor.label} {amount}", caveats if fits else caveats.replace(" data ·", ",")
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        cursor, session = self.cursor, self.cursor.session
+        columns, has_axis = width - MARGIN, height >= 8
+        rows = height - 2 - has_axis
+        if columns < 4 or rows < 1:
+            return []
+        span = max(cursor.day, min(LEAST_DAYS, len(session.dates) - 1))
+        moments = np.linspace(0, span, 2 * columns)
+        moments = moments[moments <= cursor.day + 1e-9]
+        roles = dict.fromkeys(session.card.baselines, "faint")
+        roles |= {name: agent_role(position) for position, name in enumerate(cursor.agents)}
+        if rows < 5:  # Too low for more than two lines to be told apart.
+            roles = {name: roles[name] for name in (session.card.baselines[0], cursor.agent)}
+        roles[cursor.agent] = roles.pop(cursor.agent)
+        days = np.arange(cursor.day + 1)
+        values = {name: session.tracks[name].value for name in roles}
+        growth = {name: np.interp(moments, days, 100 * (v[days] / v[0] - 1)) for name, v in values.items()}
+        low, high = min(map(np.min, growth.values())), max(1.0, *map(np.max, growth.values()))
+        chart = line_chart(
+            [(dot_rows(growth[name], low, high, rows), roles[name]) for name in roles], columns, rows
+        )
+        ticks = {rows - 1: low, 0: high}
+        lines = [
+            [(_tick(ticks[row]) if row in ticks else " " * MARGIN, "faint"), *line]
+            for row, line in enumerate(chart)
+        ]
+        edges = np.rint(np.linspace(0, span, columns + 1)).astype(int)[: (len(moments) + 1) // 2]
+        lines += self._strips_under(edges)
+        if has_axis:
+            first, today = str(session.date_of(0)), str(session.date_of(cursor.day))
+            lines.append([(" " * MARGIN + first + today.rjust(len(edges) - 10) * (len(edges) > 21), "faint")])
+        return lines
+
+    def _strips_under(self, edges: Ints) -> list[Line]:
+        """Each cell covers the days from its edge to the next. The last one ends today."""
+        track, past = self.cursor.track, slice(self.cursor.day + 1)
+        edges = edges.clip(max=self.cursor.day)
+        stopped = np.logical_or.reduceat(track.action[past] == Action.STOP, edges)
+        acted = np.logical_or.reduceat(track.action[past] != Action.STAY, edges)
+        strength = np.searchsorted([0.5, 1.5, 3, 6], np.minimum.reduceat(track.preference[past], edges))
+        choices = [
+            ("×", "alert") if stop else ("◆", "down") if act else ("▁▂▃▄▅"[level], "up")
+            for stop, act, level in zip(stopped.tolist(), acted.tolist(), strength.tolist(), strict=True)
+        ]
+        regimes = self.cursor.session.features.market[MARKET_REGIME][[*edges[:-1], self.cursor.day]].tolist()
+        markets = [_REGIME_CELLS.get(regime, _REGIME_CELLS[0]) for regime in regimes]
+        return [[("choice ", "faint"), *merged(choices)], [("market ", "faint"), *merged(markets)]]
+
+
+def _tick(growth: float) -> str:
+    return f"{signed(growth, int(abs(growth) < 10)).replace(',', '')}% ".rjust(MARGIN)

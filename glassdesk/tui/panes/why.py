@@ -1,0 +1,73 @@
+"""Pane 4: the attribution bars."""
+
+from rich.cells import cell_len
+
+from glassdesk.desk.explaining import label
+from glassdesk.formats import number, signed
+from glassdesk.records.explanation import TYPICAL, Attribution, Explanation
+from glassdesk.tui.drawing import Line, left, signed_bar
+from glassdesk.tui.panes.base import Pane
+
+
+class WhyPane(Pane):
+    NUMBER = 4
+    GUIDE = (
+        "How far each input moved the output away from the reference: a typical training day, or the day of the "
+        "last switch (r). The output is a ticker's share of the proposal, in points of percent, or the preference in "
+        "bp (p). The reference and the bars add up to it, as the bottom edge shows. Today's value of each input is "
+        "in brackets. The bars are Shapley values, and ± is their sampling error."
+    )
+
+    def titles(self) -> tuple[str, str]:
+        cursor, question = self.cursor, self.cursor.question
+        if question.ticker:
+            wanted = 100 * cursor.track.proposal[cursor.day, cursor.session.column(question.ticker)]
+            title = f"Why {cursor.label} wants {number(wanted)}% in {question.ticker}"
+        else:
+            staying = cursor.track.preference[cursor.day] >= 0
+            title = f"Why {cursor.label} prefers to {'stay' if staying else 'switch'}"
+        if not isinstance(self.explanation, Explanation) or not self.explanation.attribution.bars:
+            return title, ""
+        found = self.explanation.attribution
+        digits, unit = _digits(found), "%" if question.ticker else " bp"
+        base, output = round(found.base_value, digits), round(found.output, digits)
+        reference = "typical" if question.reference == TYPICAL else "last switch"
+        bars = f"{'+' if output >= base else '−'} {number(abs(output - base), digits)}"
+        return title, f"{reference} {number(base, digits)} {bars} = {number(output, digits)}{unit}"
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not isinstance(self.explanation, Explanation):
+            return [[(" Working it out…" if self.explanation is None else " No bars: see pane 5.", "faint")]]
+        found, question = self.explanation.attribution, self.explanation.question
+        if not found.bars:
+            return [[(" It has no price today, or too few so far.", "faint")]]
+        has_heading = height > 7
+        room = height - has_heading
+        shown = found.bars if len(found.bars) <= room else found.bars[: max(room - 1, 0)]
+        digits = _digits(found)
+        rows = [
+            (label(bar, self.cursor.expert, not question.ticker), bar.value, f" ±{number(bar.error, digits)}")
+            for bar in shown
+        ]
+        if rest := found.bars[len(shown) :]:
+            rows.append((f"All {len(rest)} others", sum(bar.value for bar in rest), ""))
+        value_width = 1 + max(len(signed(value, digits)) for _, value, _ in rows)
+        error_width = max(len(error) for *_, error in rows) if width >= 52 or self.cursor.expert else 0
+        free = width - value_width - error_width - 1
+        half = max((free - max(32, *(cell_len(name) + 1 for name, *_ in rows))) // 2, 3)
+        name_width, longest = free - 2 * half - 1, max(abs(value) for _, value, _ in rows) or 1
+        ends = ("less", "more") if question.ticker else ("switch", "stay")
+        lines: list[Line] = [[(f"{ends[0]:>{name_width + half - 1}} ◄│► {ends[1]}", "faint")]] * has_heading
+        for name, value, error in rows:
+            amount = signed(value, digits).rjust(value_width)
+            bar = signed_bar(value / longest, half)
+            lines.append(
+                [(" " + left(name, name_width), ""), *bar, (amount, ""), (error[:error_width], "faint")]
+            )
+        return lines
+
+
+def _digits(found: Attribution) -> int:
+    """Enough for the largest bar to show two figures."""
+    largest = abs(found.bars[0].value)
+    return 1 if largest >= 1 or not largest else 2 if largest >= 0.1 else 3

@@ -1,0 +1,72 @@
+"""What dialogs share."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Label, OptionList, Static
+
+from glassdesk.formats import plain
+
+Result = TypeVar("Result")
+
+
+def words(text: str, classes: str = "") -> Static:
+    """Text that stays text."""
+    return Static(plain(text), markup=False, classes=classes)
+
+
+def field(name: str, widget: Widget) -> Horizontal:
+    return Horizontal(Label(name), widget, classes="field")
+
+
+class Dialog(ModalScreen[Result | None], Generic[Result]):
+    """A titled box that Esc closes with None."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "Close")]
+    HINT = "Esc closes"
+
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self._heading = heading
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog", can_focus=False) as box:
+            box.border_title, box.border_subtitle = Content(plain(self._heading)), Content(self.HINT)
+            yield from self.body()
+            yield words("", "problem")
+
+    def complain(self, problem: object) -> None:
+        line = self.query_one(".problem", Static)
+        line.update(plain(str(problem)))
+        line.display = True
+        self.call_after_refresh(line.scroll_visible, animate=False)
+
+    def action_close(self) -> None:
+        self.dismiss(None)
+
+
+class ChoiceScreen(Dialog[int]):
+    """A question, answered with the position of one of its choices."""
+
+    HINT = "Enter chooses · Esc goes back"
+
+    def __init__(self, heading: str, question: str, choices: Sequence[str]) -> None:
+        super().__init__(heading)
+        self._question, self._choices = question, choices
+
+    def body(self) -> ComposeResult:
+        yield words(self._question, "paragraph")
+        yield OptionList(*(Text(plain(choice)) for choice in self._choices), compact=True)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(event.option_index)

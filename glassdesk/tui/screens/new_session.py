@@ -1,0 +1,147 @@
+"""Starting a session: its data, dates, agents and account."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import Button, Checkbox, Input, Select, SelectionList
+
+from glassdesk.desk.agents import list_agents
+from glassdesk.desk.data import list_datasets
+from glassdesk.desk.planning import Plan, carry_out
+from glassdesk.desk.workspace import Workspace
+from glassdesk.errors import GlassdeskError
+from glassdesk.formats import count
+from glassdesk.records.agent import ALGORITHMS, AgentCard
+from glassdesk.records.prices import DataSet
+from glassdesk.records.session import Session
+from glassdesk.tui.screens.add_data import AddDataScreen
+from glassdesk.tui.screens.dialog import Dialog, field
+from glassdesk.tui.screens.work import attempt
+
+Value = TypeVar("Value")
+
+
+class NewSessionScreen(Dialog[Session]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "start", "Start")]
+    HINT = "Tab moves · Space ticks · Ctrl+S starts · Esc closes"
+
+    @classmethod
+    async def ask(cls, parent: Dialog[Any], workspace: Workspace) -> Session | None:
+        known = await attempt(
+            parent, "New session", lambda *_: (list_datasets(workspace), list_agents(workspace))
+        )
+        return await parent.app.push_screen_wait(cls(workspace, *known)) if known else None
+
+    def __init__(
+        self, workspace: Workspace, datasets: dict[str, DataSet], agents: dict[str, AgentCard]
+    ) -> None:
+        super().__init__("New session")
+        self._workspace, self._datasets, self._agents = workspace, datasets, agents
+
+    def body(self) -> ComposeResult:
+        account = self._workspace.settings.account
+        newest = max(self._datasets.values(), key=lambda dataset: dataset.snapshot)
+        yield field("Data", Select(self._data_options(), allow_blank=False, value=newest.name, compact=True))
+        yield field("", Button("Add data…", id="add", compact=True))
+        new = [(f"a new {algorithm.upper()}", algorithm, True) for algorithm in ALGORITHMS]
+        old = [
+            (Text(f"{card.name}, trained until {card.split.last}"), card.name)
+            for card in self._agents.values()
+        ]
+        yield field("Agents", SelectionList[str](*new, *reversed(old), compact=True))
+        for name, key, default in (
+            ("Train until", "until", "all but the last fifth of the days"),
+            ("First day", "first", "the day after training"),
+            ("Last day", "last", "the end of the data"),
+            ("Cash", "cash", f"{account.cash:,.0f}"),
+            ("Holdings file", "holdings", "none"),
+            ("Fee, bp", "fee_bp", f"{account.fee_bp:g}"),
+            ("Fee per order", "fee_per_order", f"{account.fee_per_order:g}"),
+        ):
+            yield field(name, Input(placeholder=default, id=key, compact=True))
+        fractional = Checkbox("Fractional shares", account.fractional is True, id="fractional", compact=True)
+        yield field(
+            "", Horizontal(Checkbox("Turbulence stop", account.stop, id="stop", compact=True), fractional)
+        )
+        yield field("", Button("Start", id="start", variant="primary", compact=True))
+
+    def _data_options(self) -> list[tuple[Text, str]]:
+        return [
+            (Text(f"{d.name}: {count(len(d.tickers), 'ticker')}, {d.first_date} to {d.last_date}"), d.name)
+            for d in self._datasets.values()
+        ]
+
+    def on_input_submitted(self) -> None:
+        self.action_start()
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button.id == "add":
+            self.app.push_screen(AddDataScreen(self._workspace), self._choose)
+        else:
+            self.action_start()
+
+    def _choose(self, dataset: DataSet | None) -> None:
+        if dataset:
+            self._datasets[dataset.name] = dataset
+            self.query_one(Select).set_options(self._data_options())
+            self.query_one(Select).value = dataset.name
+
+    @work(exclusive=True)
+    async def action_start(self) -> None:
+        try:
+            workspace, plan = self._read()
+        except GlassdeskError as error:
+            self.complain(error)
+            return
+        trains = bool(plan.algorithms)
+        if session := await attempt(
+            self, "New session", lambda *how: carry_out(workspace, plan, *how), skippable=trains
+        ):
+            self.dismiss(session)
+
+    def _read(self) -> tuple[Workspace, Plan]:
+        until, first, last = (
+            self._value(key, date.fromisoformat, "a date like 2021-03-31")
+            for key in ("until", "first", "last")
+        )
+        cash, fee_bp, per_order = (
+            self._value(key, _amount, "a number like 25000 or 2.5")
+            for key in ("cash", "fee_bp", "fee_per_order")
+        )
+        fractional, stop = (self.query_one(f"#{key}", Checkbox).value for key in ("fractional", "stop"))
+        account = {
+            "fee_bp": fee_bp,
+            "fee_per_order": per_order,
+            "fractional": fractional or None,
+            "stop": stop,
+        }
+        workspace = Workspace(self._workspace.settings.changed(account=account), self._workspace.database)
+        ticked = self.query_one(SelectionList).selected
+        algorithms, agents = (
+            [name for name in names if name in ticked] for names in (ALGORITHMS, self._agents)
+        )
+        holdings = self._value("holdings", Path, "a file")
+        return workspace, Plan(
+            str(self.query_one(Select).value), algorithms, agents, until, first, last, cash, holdings
+        )
+
+    def _value(self, key: str, parse: Callable[[str], Value], kind: str) -> Value | None:
+        box = self.query_one(f"#{key}", Input)
+        try:
+            return parse(box.value.strip()) if box.value.strip() else None
+        except ValueError:
+            box.focus()
+            raise GlassdeskError(f"{box.value!r} is not {kind}.") from None
+
+
+def _amount(text: str) -> float:
+    """Commas count only as thousands marks, so 2,5 is refused and not read as 25."""
+    return float(re.sub(r",(?=\d{3}(\D|$))", "", text))

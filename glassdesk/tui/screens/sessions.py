@@ -1,0 +1,80 @@
+"""The list of past sessions."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from glassdesk.desk.first_run import demo_session
+from glassdesk.desk.sessions import open_session
+from glassdesk.desk.workspace import Workspace
+from glassdesk.formats import plain
+from glassdesk.records.session import Place, Session, SessionCard
+from glassdesk.tui.drawing import left
+from glassdesk.tui.screens.dialog import Dialog
+from glassdesk.tui.screens.new_session import NewSessionScreen
+from glassdesk.tui.screens.work import attempt
+
+NEW, DEMO = "+new", "+demo"
+WELCOME = (
+    "Four agents are learning to trade on sample data: the real prices of 20 US stocks up to June 2020. "
+    "You will then step through the days after that, which they have never seen. This happens once and takes "
+    "under a minute. No real order is ever placed."
+)
+
+
+class SessionsScreen(Dialog[tuple[Session, Place]]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n", "new", "New session"),
+        Binding("q", "app.quit", "Quit"),
+    ]
+    HINT = "Enter opens · n new session · Esc closes"
+
+    def __init__(self, workspace: Workspace, cards: list[SessionCard], first_run: bool = False) -> None:
+        super().__init__("Sessions")
+        self._workspace, self._cards, self._first_run = workspace, cards, first_run
+
+    def body(self) -> ComposeResult:
+        options = [
+            Option(Text(_row(card), no_wrap=True, overflow="ellipsis"), card.name) for card in self._cards
+        ]
+        options.append(Option("New session…", NEW))
+        if not self._cards:
+            options.append(Option("Train the demo agents on sample data", DEMO))
+        yield OptionList(*options, compact=True)
+
+    def on_mount(self) -> None:
+        if self._first_run:
+            self._open(DEMO)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._open(event.option_id or NEW)
+
+    def action_new(self) -> None:
+        self._open(NEW)
+
+    @work(exclusive=True)
+    async def _open(self, name: str) -> None:
+        workspace = self._workspace
+        if name not in (NEW, DEMO):
+            if opened := await attempt(self, f"Opening {name}", lambda *_: open_session(workspace, name)):
+                self.dismiss(opened)
+            return
+        if name == NEW:
+            session = await NewSessionScreen.ask(self, workspace)
+        else:
+            heading = "Welcome to Glassdesk"
+            session = await attempt(
+                self, heading, lambda *how: demo_session(workspace, *how), about=WELCOME, skippable=True
+            )
+        if session:
+            self.dismiss((session, Place()))
+
+
+def _row(card: SessionCard) -> str:
+    agents = ", ".join(card.label(agent.name) for agent in card.agents)
+    return plain(f"{left(card.name, 20)} {card.first_date} to {card.last_date}  {agents}")
