@@ -1,10 +1,6 @@
 """How long `glassdesk data import` takes for 500 tickers and 20 years, in each layout."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -15,18 +11,21 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from benchmarks.common import empty_home, measure
+
 TICKERS, DAYS = 500, 5_040
 
 
 def run() -> None:
-    print(f"{'import':24}{'rows':>11}{'seconds':>9}{'CPU s':>7}{'peak MB':>9}")
+    print(f"{'import':24}{'rows':>11}{'seconds':>9}{'peak MB':>9}")
     with tempfile.TemporaryDirectory() as scratch:
         # A child's peak memory starts from its parent's, so this process must not hold the prices.
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             cases = pool.submit(_write_cases, Path(scratch)).result()
         for label, path, rows in cases:
-            seconds, cpu, megabytes = _measure(path, Path(scratch) / f"home of {label}")
-            print(f"{label:24}{rows:11,}{seconds:9.1f}{cpu:7.1f}{megabytes:9,.0f}", flush=True)
+            with empty_home():
+                seconds, megabytes = measure("data", "import", path, "--name", "big", "--json")
+            print(f"{label:24}{rows:11,}{seconds:9.1f}{megabytes:9,.0f}", flush=True)
 
 
 def _bars() -> pd.DataFrame:
@@ -72,21 +71,6 @@ def _write_csv(frame: pd.DataFrame, path: Path) -> Path:
     with pa.output_stream(path) as file:
         pyarrow.csv.write_csv(pa.Table.from_pandas(frame, preserve_index=False), file)
     return path
-
-
-def _measure(path: Path, home: Path) -> tuple[float, float, float]:
-    command = [sys.executable, "-m", "glassdesk", "data", "import", str(path), "--name", "big", "--json"]
-    started = time.perf_counter()
-    environment = os.environ | {"GLASSDESK_HOME": str(home)}
-    with subprocess.Popen(
-        command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    ) as child:
-        messages = child.stderr.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise RuntimeError(messages.decode())
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, kilobytes / 1024
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,8 +8,13 @@ from pathlib import Path
 import pytest
 
 from glassdesk.cli.main import main
+from glassdesk.desk.agents import train
+from glassdesk.desk.backtests import backtest
+from glassdesk.desk.sessions import open_session
 from glassdesk.desk.workspace import Workspace
-from glassdesk.settings import load_settings
+from glassdesk.settings import Settings, load_settings
+from glassdesk.store.database import Database
+from tests.markets import awkward_prices, store_prices
 
 
 @pytest.fixture(autouse=True)
@@ -31,6 +37,29 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("needs vendor prices in ../shared/data, which cannot be distributed")
     return folder
+
+
+@pytest.fixture(scope="session")
+def made_home(tmp_path_factory):
+    """A home with data set `made`, two briefly trained agents and session `made-1`."""
+    folder = tmp_path_factory.mktemp("made") / "home"
+    workspace = Workspace(Settings.model_construct().changed(training={"steps": 6000}), Database(folder))
+    store_prices(workspace, "made", awkward_prices())
+    cards = train(workspace, "made", ["ppo", "td3"])
+    backtest(workspace, "made", [card.name for card in cards])
+    return folder
+
+
+@pytest.fixture
+def made(made_home, home):
+    """A workspace on a copy of `made_home`."""
+    shutil.copytree(made_home, home)
+    return Workspace.open(load_settings())
+
+
+@pytest.fixture
+def session(made):
+    return open_session(made, "made-1")[0]
 
 
 @dataclass

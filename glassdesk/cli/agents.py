@@ -34,9 +34,7 @@ def train(
     until: Annotated[
         date | None, date_option("--until", "The last day. By default the last fifth is left out.")
     ] = None,
-    name: Annotated[
-        str | None, typer.Option(help="Agents are called NAME-ppo. By default, the data set's.")
-    ] = None,
+    name: Annotated[str | None, typer.Option(help="Agents are called NAME-ppo. By default, the data set's.")] = None,
     steps: Annotated[int | None, typer.Option(help="Steps for each agent.")] = None,
     seed: Annotated[int | None, typer.Option(help="The same seed gives the same agents.")] = None,
     eta: Annotated[float | None, typer.Option(metavar="BP", help="The penalty for a switch.")] = None,
@@ -49,14 +47,12 @@ def train(
     """
     from glassdesk.desk.agents import train
 
-    workspace = open_workspace(
-        training={"steps": steps, "seed": seed, "eta": eta}, account={"fee_bp": fee_bp}
-    )
+    workspace = open_workspace(training={"steps": steps, "seed": seed, "eta": eta}, account={"fee_bp": fee_bp})
     with progress() as report:
         cards = train(workspace, data, comma_list(agents), until, name, report)
     _print_agents(cards, as_json)
     if not as_json:
-        say(f"\nSplit: {cards[0].split}. Later days are untouched.")
+        say(f"\nTrained on {cards[0].split}. Later days are untouched.")
         say(f"Next: glassdesk backtest --data {data} --agents {','.join(card.name for card in cards)}")
 
 

@@ -21,9 +21,7 @@ app = typer.Typer(help="Import, download and list prices.", no_args_is_help=True
 Name = Annotated[str, typer.Option(help="The name of the data set.")]
 Append = Annotated[bool, typer.Option("--append", help="Add to the data set of that name.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace the data set of that name.")]
-Index = Annotated[
-    str | None, typer.Option(metavar="TICKER", help="Show it as a baseline and never trade it.")
-]
+Index = Annotated[str | None, typer.Option(metavar="TICKER", help="Show it as a baseline and never trade it.")]
 Splits = Annotated[
     list[str] | None, typer.Option("--split", metavar="TICKER:DATE", help="This jump is a split. Or: all.")
 ]
@@ -44,9 +42,7 @@ def import_(
     dates: Annotated[
         Literal["day-first", "month-first"] | None, typer.Option(help="How to read 01/02/2024 when in doubt.")
     ] = None,
-    decimal: Annotated[
-        Literal["point", "comma"] | None, typer.Option(help="The decimal mark, when in doubt.")
-    ] = None,
+    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The decimal mark, when in doubt.")] = None,
     time_zone: Annotated[
         str | None, typer.Option(metavar="ZONE", help="The exchange's, such as Asia/Tokyo, for UTC times.")
     ] = None,
@@ -58,9 +54,7 @@ def import_(
     from glassdesk.desk.importing import Options, import_files
 
     shared = _existing(append, replace), index, tuple(splits or ()), tuple(real_moves or ())
-    options = Options(
-        *shared, dates=dates, decimal=decimal, time_zone=time_zone, close_column=close, ticker=ticker
-    )
+    options = Options(*shared, dates=dates, decimal=decimal, time_zone=time_zone, close_column=close, ticker=ticker)
     workspace = open_workspace()
     with progress() as report:
         added = import_files(workspace, paths, name, options, report)
@@ -123,16 +117,12 @@ def _existing(append: bool, replace: bool) -> Literal["append", "replace"] | Non
     return "append" if append else "replace" if replace else None
 
 
-def _print_dataset(
-    workspace: "Workspace", dataset: "DataSet", as_json: bool, lines: Sequence[str] = ()
-) -> None:
+def _print_dataset(workspace: "Workspace", dataset: "DataSet", as_json: bool, lines: Sequence[str] = ()) -> None:
     from glassdesk.desk.data import ticker_spans
 
     spans = ticker_spans(workspace, dataset)
     if as_json:
-        print_json(
-            asdict(dataset) | {"tickers": {t: asdict(span) for t, span in spans.items()}, "notes": lines}
-        )
+        print_json(asdict(dataset) | {"tickers": {t: asdict(span) for t, span in spans.items()}, "notes": lines})
         return
     rows = [
         [

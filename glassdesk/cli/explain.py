@@ -25,9 +25,7 @@ def explain(
     agent: Annotated[str, typer.Option(help="One of the session's agents.")],
     day: Annotated[date, date_option("--date", "The day of the decision.")],
     ticker: Annotated[str | None, typer.Option(help="Explain this ticker's proposal.")] = None,
-    preference: Annotated[
-        bool, typer.Option("--preference", help="Explain the stay-or-switch preference.")
-    ] = False,
+    preference: Annotated[bool, typer.Option("--preference", help="Explain the stay-or-switch preference.")] = False,
     reference: Annotated[str, typer.Option(help="Compare with a typical day, or the last-switch.")] = TYPICAL,
     method: Annotated[str, typer.Option(help=f"One of: {', '.join(METHODS)}.")] = METHODS[0],
     as_json: AsJson = False,
@@ -55,10 +53,7 @@ def explain(
     attribution, narrative = explanation.attribution, explanation.narrative
     rows = [
         [f"base value ({reference})", number(attribution.base_value, 2), ""],
-        *(
-            [label(bar, True, preference), signed(bar.value, 2), f"±{number(bar.error, 2)}"]
-            for bar in attribution.bars
-        ),
+        *([label(bar, True, preference), signed(bar.value, 2), f"±{number(bar.error, 2)}"] for bar in attribution.bars),
         [
             "preference" if preference else f"proposal for {question.ticker}",
             number(attribution.output, 2),

@@ -37,6 +37,16 @@ def open_(session: SessionName) -> None:
     _run_app(session)
 
 
+@app.command()
+def paths() -> None:
+    """Print where the store and the settings file are."""
+    from glassdesk.desk.workspace import Workspace
+    from glassdesk.settings import Settings, config_path
+
+    say(f"store     {Workspace.open(Settings.model_construct()).database.path}")
+    say(f"settings  {config_path()}{'' if config_path().is_file() else ' (none yet, so the defaults apply)'}")
+
+
 def _run_app(name: str | None) -> None:
     from glassdesk.desk.sessions import list_sessions, open_session
 

@@ -29,24 +29,16 @@ app = typer.Typer(help="List sessions.", no_args_is_help=True)
 
 
 def backtest(
-    agents: Annotated[
-        str, typer.Option(help="Agents, separated by commas. ppo means the data set's newest.")
-    ],
+    agents: Annotated[str, typer.Option(help="Agents, separated by commas. ppo means the data set's newest.")],
     data: Data = "demo",
-    first: Annotated[
-        date | None, date_option("--from", "The first day. By default, just after training.")
-    ] = None,
+    first: Annotated[date | None, date_option("--from", "The first day. By default, just after training.")] = None,
     last: Annotated[date | None, date_option("--to", "The last day.")] = None,
     name: Annotated[str | None, typer.Option(help="A name for the session.")] = None,
     cash: Annotated[float | None, typer.Option(help="The cash to start with.")] = None,
-    holdings: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Tickers and shares to start with.")
-    ] = None,
+    holdings: Annotated[Path | None, typer.Option(metavar="FILE", help="Tickers and shares to start with.")] = None,
     fee_bp: FeeBp = None,
     fee_per_order: Annotated[float | None, typer.Option(help="A fixed fee for each order.")] = None,
-    fractional: Annotated[
-        bool | None, typer.Option("--fractional/--whole", help="Trade parts of shares.")
-    ] = None,
+    fractional: Annotated[bool | None, typer.Option("--fractional/--whole", help="Trade parts of shares.")] = None,
     stop: Annotated[Literal["on", "off"] | None, typer.Option(help="The turbulence stop.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -66,9 +58,7 @@ def backtest(
 def export(
     session: SessionName,
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write.")],
-    file_format: Annotated[
-        str | None, typer.Option("--format", help="jsonl or csv. By default, as FILE ends.")
-    ] = None,
+    file_format: Annotated[str | None, typer.Option("--format", help="jsonl or csv. By default, as FILE ends.")] = None,
     explanations: Annotated[bool, typer.Option(help="Include bars and words.")] = True,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")] = False,
     as_json: AsJson = False,
@@ -100,8 +90,7 @@ def list_(as_json: AsJson = False) -> None:
         print_json({"sessions": [asdict(card) | {"agents": [a.name for a in card.agents]} for card in cards]})
         return
     rows = [
-        [c.name, c.dataset, str(c.first_date), str(c.last_date), ", ".join(a.name for a in c.agents)]
-        for c in cards
+        [c.name, c.dataset, str(c.first_date), str(c.last_date), ", ".join(a.name for a in c.agents)] for c in cards
     ]
     print_table(["session", "data", "from", "to", "agents"], rows, text_columns=5)
 
@@ -143,7 +132,5 @@ def _print_scores(session: "Session", as_json: bool) -> None:
     print_table(["", *(title for title, _ in columns.values())], rows)
     for name, days in in_sample.items():
         if days:
-            say(
-                f"{name} is in-sample on {days:,} of these {len(session.dates):,} days, so its scores are no test."
-            )
+            say(f"{name} is in-sample on {days:,} of these {len(session.dates):,} days, so its scores are no test.")
     say(f"\nNext: glassdesk open {card.name}")

@@ -53,9 +53,7 @@ def progress() -> Iterator[Report]:
     if not sys.stderr.isatty():
         yield lambda step: note(f"{step.task}: {step.note or 'done'}") if step.done >= step.total else None
         return
-    task, remark = (
-        bars.TextColumn(f"{{task.{field}}}", markup=False) for field in ("description", "fields[note]")
-    )
+    task, remark = (bars.TextColumn(f"{{task.{field}}}", markup=False) for field in ("description", "fields[note]"))
     columns = task, bars.BarColumn(), bars.TaskProgressColumn(), remark
     with bars.Progress(*columns, console=Console(stderr=True), transient=True) as display:
         rows: dict[str, bars.TaskID] = {}

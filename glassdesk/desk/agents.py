@@ -32,9 +32,7 @@ def find_agents(workspace: Workspace, names: Sequence[str], dataset: str) -> lis
     found = {}
     for name in names:
         if not (card := known.get(name) or newest.get(name.lower())):
-            raise UnknownNameError(
-                "agent", name, known, f"Train one with `glassdesk train --data {dataset}`."
-            )
+            raise UnknownNameError("agent", name, known, f"Train one with `glassdesk train --data {dataset}`.")
         found[card.name] = card
     if not found:
         raise GlassdeskError(f"No agents were named. Train some with `glassdesk train --data {dataset}`.")
@@ -77,15 +75,14 @@ def train(
     # A ticker that lists only after training must leave no trace in it.
     seen = ~np.isnan(next(iter(market.features.ticker.values()))).all(axis=0)
     market = market.cut(slice(None), np.flatnonzero(seen))
-    report(Progress("Features", 1, 1, str(split)))
+    report(Progress("Features", 1, 1))
+    report(Progress("Training days", 1, 1, str(split)))
     features = tuple(market.features.ticker), tuple(name for name in market.features.market if name != SHOCK)
     made = dataset.name, dataset.snapshot, split, market.tickers, *features, settings.seed
     eta, taken = None if settings.eta == "auto" else settings.eta, list_agents(workspace)
     jobs = [
         Job(
-            AgentCard(
-                _free_name(stem, algorithm, taken), algorithm, *made, workspace.settings.account.fee_bp
-            ),
+            AgentCard(_free_name(stem, algorithm, taken), algorithm, *made, workspace.settings.account.fee_bp),
             settings.steps,
             eta,
             settings.stay_share,

@@ -49,9 +49,7 @@ def backtest(
     everything = load_prices(workspace, dataset)
     prices = tradable(everything, None if last is None else np.datetime64(last))
     if not len(prices.dates):
-        raise GlassdeskError(
-            f"{dataset.name} starts on {dataset.first_date}, after {last}. Choose a later end."
-        )
+        raise GlassdeskError(f"{dataset.name} starts on {dataset.first_date}, after {last}. Choose a later end.")
     market, calendar = build_market(prices), days_per_year(prices.dates)
     start = _first_day(market, dataset, cards, first, last)
     market = market.cut(slice(start, None))
@@ -82,9 +80,7 @@ def backtest(
         market_features=tuple(market.features.market),
         index=dataset.index,
     )
-    return _save(
-        workspace, dataset, Session(card, market.dates, market.quotes.close, market.features, tracks)
-    )
+    return _save(workspace, dataset, Session(card, market.dates, market.quotes.close, market.features, tracks))
 
 
 def _first_day(
@@ -112,12 +108,8 @@ def _first_day(
     )
 
 
-def _terms(
-    workspace: Workspace, market: Market, calendar: int, holdings: Path | None, cash: float | None
-) -> Terms:
-    account = (
-        workspace.settings if cash is None else workspace.settings.changed(account={"cash": cash})
-    ).account
+def _terms(workspace: Workspace, market: Market, calendar: int, holdings: Path | None, cash: float | None) -> Terms:
+    account = (workspace.settings if cash is None else workspace.settings.changed(account={"cash": cash})).account
     # What trades every day of the week is sold in fractions.
     fractional = calendar > 330 if account.fractional == "auto" else account.fractional
     terms = Terms(account.cash, account.fee_bp, account.fee_per_order, fractional, account.stop)
@@ -126,13 +118,9 @@ def _terms(
 
         shares = read_holdings(holdings.expanduser())
         listed_cash = 0.0 if CASH in market.tickers else shares.pop(CASH, 0.0)
-        listed = [
-            ticker for ticker, close in zip(market.tickers, market.quotes.close[0], strict=True) if close
-        ]
+        listed = [ticker for ticker, close in zip(market.tickers, market.quotes.close[0], strict=True) if close]
         for ticker in shares.keys() - set(listed):
-            raise UnknownNameError(
-                f"ticker priced by {market.dates[0]}", ticker, listed, f"Check {holdings}."
-            )
+            raise UnknownNameError(f"ticker priced by {market.dates[0]}", ticker, listed, f"Check {holdings}.")
         terms = replace(terms, holdings=shares, cash=listed_cash if cash is None else cash)
     if terms.cash < 0.01 and not any(terms.holdings.values()):
         raise GlassdeskError("The account would be empty. Give it some cash or holdings.")

@@ -34,9 +34,7 @@ def ask(session: Session, agent: str, day: date, ticker: str | None, reference: 
     ticker = None if ticker is None else session.card.tickers[session.column(ticker)]
     question = Question(session.card.agent(agent).name, session.day_of(day), ticker, reference, method)
     if nearest_question(session, question) != question:
-        raise GlassdeskError(
-            f"{question.agent} made no switch before {day}. Compare with a typical day instead."
-        )
+        raise GlassdeskError(f"{question.agent} made no switch before {day}. Compare with a typical day instead.")
     return question
 
 

@@ -32,9 +32,7 @@ def export(
     if file_format not in FORMATS:
         raise UnknownNameError("export format", file_format, FORMATS)
     if path.is_dir() or path.resolve() == workspace.database.path.resolve():
-        raise GlassdeskError(
-            f"{path} is {'a folder' if path.is_dir() else 'the store itself'}. Name another file."
-        )
+        raise GlassdeskError(f"{path} is {'a folder' if path.is_dir() else 'the store itself'}. Name another file.")
     if path.exists() and not overwrite:
         raise GlassdeskError(f"{path} exists. Choose another name, or ask to overwrite it (--overwrite).")
     explainer, days = Explainer(workspace, session), len(session.dates)

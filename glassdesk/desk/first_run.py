@@ -17,10 +17,6 @@ TRAINED_UNTIL = date(2020, 6, 30)
 def demo_session(workspace: Workspace, report: Report, hurried: Callable[[], bool]) -> Session:
     """Agents left by an earlier, interrupted first run are used again."""
     known = list_agents(workspace).values()
-    ready = {
-        card.algorithm: card.name
-        for card in known
-        if (card.dataset, card.split.last) == (DEMO, TRAINED_UNTIL)
-    }
+    ready = {card.algorithm: card.name for card in known if (card.dataset, card.split.last) == (DEMO, TRAINED_UNTIL)}
     missing = [algorithm for algorithm in ALGORITHMS if algorithm not in ready]
     return carry_out(workspace, Plan(DEMO, missing, list(ready.values()), TRAINED_UNTIL), report, hurried)

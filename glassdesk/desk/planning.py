@@ -36,14 +36,8 @@ def carry_out(workspace: Workspace, plan: Plan, report: Report, hurried: Callabl
         until = plan.until or (plan.first - timedelta(1) if plan.first else None)
         end = min(plan.last or date.max, find_dataset(workspace, plan.data).last_date)
         if until and (plan.first or until) >= end:
-            raise GlassdeskError(
-                f"That leaves no days to step through: they end on {end}. Choose earlier dates."
-            )
-        names += [
-            card.name for card in train(workspace, plan.data, plan.algorithms, until, None, report, hurried)
-        ]
+            raise GlassdeskError(f"That leaves no days to step through: they end on {end}. Choose earlier dates.")
+        names += [card.name for card in train(workspace, plan.data, plan.algorithms, until, None, report, hurried)]
     from glassdesk.desk.backtests import backtest
 
-    return backtest(
-        workspace, plan.data, names, plan.first, plan.last, None, plan.holdings, plan.cash, report
-    )
+    return backtest(workspace, plan.data, names, plan.first, plan.last, None, plan.holdings, plan.cash, report)

@@ -64,9 +64,7 @@ class Agent:
         return Proposal(state.holding, around_masked(action, available, state.holding), observation)
 
     def choices(self, proposal: Proposal) -> Floats:
-        return describe_choices(
-            proposal.observation, len(self.card.market_features), proposal.held, proposal.wanted
-        )
+        return describe_choices(proposal.observation, len(self.card.market_features), proposal.held, proposal.wanted)
 
     def judge(self, state: State, fees: Fees) -> Verdict:
         proposal = self.propose(state)

@@ -14,7 +14,6 @@ from glassdesk.records.orders import OrderLog, Result, Terms
 from glassdesk.records.progress import Progress, Report, silent
 from glassdesk.records.session import Track
 
-
 NO_ORDERS = tuple(np.zeros(0, kind) for kind in (int, int, float, float, float, float, float, int))
 _RECORDED = ("action", "proposal", "gain", "cost", "preference")
 
@@ -39,9 +38,7 @@ def following(agent: Agent, market: Market) -> Strategy:
     view = View(market, agent.card)
 
     def choose(account: Accounts, last: Choice | None) -> Choice:
-        evening = decide(
-            agent, view, account, agent.card.eta, None if last is None else np.array([last.action])
-        )
+        evening = decide(agent, view, account, agent.card.eta, None if last is None else np.array([last.action]))
         verdict = evening.verdict
         parts = verdict.gain[0], verdict.cost[0], evening.preference[0]
         return Choice(evening.action[0], verdict.wanted[0], evening.target[0], *parts)
@@ -49,9 +46,7 @@ def following(agent: Agent, market: Market) -> Strategy:
     return choose
 
 
-def run_backtest(
-    name: str, strategy: Strategy, market: Market, terms: Terms, report: Report = silent
-) -> Track:
+def run_backtest(name: str, strategy: Strategy, market: Market, terms: Terms, report: Report = silent) -> Track:
     """Run over all of the market's days."""
     days = len(market.dates)
     account = Accounts(market.quotes, terms, np.zeros(1, int))
@@ -69,9 +64,7 @@ def run_backtest(
         if day + 1 < days:
             account.next_day()
         if estimate is not None:
-            orders.append(
-                _orders(day, estimate, account.rebalance(target) if day + 1 < days else _pending(estimate))
-            )
+            orders.append(_orders(day, estimate, account.rebalance(target) if day + 1 < days else _pending(estimate)))
     report(Progress(name, days, days))
     stages = {stage: np.array([getattr(choice, stage) for choice in choices]) for stage in _RECORDED}
     log = OrderLog(*map(np.concatenate, zip(*orders, strict=True)))
@@ -80,16 +73,12 @@ def run_backtest(
 
 def _pending(estimate: Floats) -> Fills:
     nothing = np.zeros_like(estimate)
-    return Fills(
-        estimate, nothing, nothing + np.nan, nothing, np.where(estimate != 0, Result.PENDING, Result.NONE)
-    )
+    return Fills(estimate, nothing, nothing + np.nan, nothing, np.where(estimate != 0, Result.PENDING, Result.NONE))
 
 
 def _orders(day: int, estimate: Floats, fills: Fills) -> tuple[np.ndarray, ...]:
     """One day's part of an `OrderLog`."""
-    result = np.where(
-        (fills.result == Result.NONE) & (estimate != 0), Result.ROUNDED_TO_NOTHING, fills.result
-    )
+    result = np.where((fills.result == Result.NONE) & (estimate != 0), Result.ROUNDED_TO_NOTHING, fills.result)
     sent = np.flatnonzero(result[0])
     columns = estimate, fills.requested, fills.filled, fills.price, fills.fee, result
     return np.full(len(sent), day), sent, *(values[0, sent] for values in columns)

@@ -41,11 +41,11 @@ def _regime(market: pd.Series) -> pd.Series:
     growth = np.log1p(market)
     surprise = growth.rolling(REGIME_DAYS).sum() - REGIME_DAYS * growth.expanding().mean()
     deviation = growth.expanding().std() * np.sqrt(REGIME_DAYS)
-    return np.sign(surprise) * (surprise.abs() > deviation)
+    return np.sign(surprise) * (surprise.abs() > deviation) + 0.0
 
 
 def _unusualness(dates: Dates, returns: Floats) -> tuple[Floats, Floats]:
-    """Each day's squared Mahalanobis distance per ticker, and the size of the median ticker's move."""
+    """Each day's distance from the usual moves, and the size of the median ticker's move."""
     distance, breadth = np.full((2, len(dates)), np.nan)
     month = dates.astype("datetime64[M]")
     first = LEAST_COVARIANCE_DAYS + 1
@@ -57,15 +57,14 @@ def _unusualness(dates: Dates, returns: Floats) -> tuple[Floats, Floats]:
         if not len(known):
             continue
         mean, deviation = np.nanmean(window[:, known], axis=0), np.nanstd(window[:, known], axis=0) + 1e-12
-        covariance = shrunk_covariance(np.nan_to_num((window[:, known] - mean) / deviation))
+        past = np.nan_to_num((window[:, known] - mean) / deviation)
         moves = (returns[start:stop, known] - mean) / deviation
         counted = np.isfinite(moves).sum(axis=1)
         middle = _lower_median(moves, counted)[:, None]
         tamed = np.nan_to_num(np.clip(moves, middle - LONE_MOVE, middle + LONE_MOVE))
-        # Solving for a fixed number of days keeps each day's rounding the same when later days are added.
-        padded = np.pad(tamed, ((0, 31 - len(tamed)), (0, 0)))
-        squares = (padded.T * np.linalg.solve(covariance, padded.T)).sum(axis=0)[: len(tamed)]
-        distance[start:stop] = np.where(counted, squares / np.maximum(counted, 1), np.nan)
+        # A fixed number of days keeps each day's rounding the same when later days are added.
+        squares = _distances(past, np.pad(tamed, ((0, 31 - len(tamed)), (0, 0))))[: len(tamed)]
+        distance[start:stop] = np.where(counted, squares * len(known) / np.maximum(counted, 1), np.nan)
         breadth[start:stop] = _lower_median(np.abs(moves), counted)
     return distance, breadth
 
@@ -74,11 +73,24 @@ def _lower_median(rows: Floats, counted: np.ndarray) -> Floats:
     return np.sort(rows, axis=1)[np.arange(len(rows)), (counted - 1) // 2]
 
 
-def shrunk_covariance(centred: Floats) -> Floats:
+def _distances(past: Floats, days: Floats) -> Floats:
+    """Squared Mahalanobis distances, as multiples of what a new day from the same past would have.
+
+    With many tickers or a short past, every new day looks far away. Leaving each past day out shows how far.
+    """
+    covariance, shrinkage = shrunk_covariance(past)
+    both = np.vstack([past, days]).T
+    squares = (both * np.linalg.solve(covariance, both)).sum(axis=0)
+    own = squares[: len(past)]
+    left_out = own / (1 - (1 - shrinkage) * own / len(past))
+    return squares[len(past) :] / max(left_out.mean(), 1e-12)
+
+
+def shrunk_covariance(centred: Floats) -> tuple[Floats, float]:
     """Oracle approximating shrinkage (Chen et al., 2010). scikit-learn's takes longer to import than to run."""
     days, size = centred.shape
     sample = centred.T @ centred / days
-    level, square = np.trace(sample) / size, np.mean(sample**2)
+    level, square = np.trace(sample) / size + 1e-12, np.mean(sample**2)
     spread = (days + 1) * (square - level**2 / size)
     share = min((square + level**2) / spread, 1.0) if spread > 0 else 1.0
-    return (1 - share) * sample + share * level * np.eye(size)
+    return (1 - share) * sample + share * level * np.eye(size), share

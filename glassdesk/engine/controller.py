@@ -14,6 +14,8 @@ from glassdesk.records.orders import Terms
 
 UNIT = 10.0
 """Basis points per unit of the network's output."""
+EXPOSURE_GAP, DISTANCE = -3, -2
+"""Positions in a choice's summary."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,4 @@ def describe_choices(observation: Floats, market_size: int, held: Floats, wanted
         ],
         axis=1,
     )
-    return np.stack(
-        [np.hstack([market, differences]), np.hstack([market, np.zeros_like(differences)])], axis=1
-    )
+    return np.stack([np.hstack([market, differences]), np.hstack([market, np.zeros_like(differences)])], axis=1)

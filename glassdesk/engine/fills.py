@@ -8,6 +8,8 @@ from glassdesk.records.orders import Result
 
 DUST = 0.005
 """A difference worth less than half a cent is not an order."""
+SLACK = 1e-12
+"""Relative room for floating-point error, so that cash that exactly covers a buy is enough."""
 
 
 @njit(cache=True)
@@ -68,7 +70,6 @@ def _fit_to_cash(
         elif order[column] > 0:
             spending += order[column] * quote[column] * (1 + rate)
             cash -= per_order
-    cash *= 1 - 1e-12  # Leaves room for rounding in the last buy.
     shrink = min(max(cash, 0.0) / spending, 1.0) if spending > 0 else 1.0
     if fractional:
         for column in range(len(order)):
@@ -78,7 +79,7 @@ def _fit_to_cash(
     remainder = np.zeros(len(order))
     for column in range(len(order)):
         if order[column] > 0:
-            whole = np.floor(order[column] * shrink)
+            whole = np.floor(order[column] * shrink * (1 + SLACK / 4))
             remainder[column], order[column] = order[column] - whole, whole
             cash -= whole * quote[column] * (1 + rate)
     for _ in range(len(order)):
@@ -130,8 +131,8 @@ def fill_orders(
                 elif count > 0:
                     outcome = Result.FEE_TOO_HIGH.value
                 result[account, column] = outcome
-        if spending <= money:
-            money -= spending
+        if spending <= money + SLACK * (money + 1):
+            money = max(money - spending, 0.0)
         else:
             money = _ration(filled[account], result[account], quote, money, rate, per_order, fractional)
         cash[account] = money

@@ -51,6 +51,4 @@ def _adjusted_bars(prices: Prices, rows: np.ndarray, column: int) -> stockstats.
     close = prices.adj_close[rows, column]
     factor = close / prices.close[rows, column]
     high, low = prices.high[rows, column] * factor, prices.low[rows, column] * factor
-    return stockstats.wrap(
-        pd.DataFrame({"close": close, "high": np.fmax(high, close), "low": np.fmin(low, close)})
-    )
+    return stockstats.wrap(pd.DataFrame({"close": close, "high": np.fmax(high, close), "low": np.fmin(low, close)}))

@@ -20,20 +20,18 @@ class Market:
     def cut(self, days: slice, columns: Ints | None = None) -> "Market":
         columns = np.arange(len(self.tickers)) if columns is None else columns
         tickers = tuple(self.tickers[column] for column in columns)
-        return Market(
-            self.dates[days], tickers, self.quotes.cut(days, columns), self.features.on(days).of(columns)
-        )
+        return Market(self.dates[days], tickers, self.quotes.cut(days, columns), self.features.on(days).of(columns))
 
 
 def tradable(prices: Prices, until: np.datetime64 | None = None) -> Prices:
     """The prices up to a date, without the index and the days on which only it has a bar."""
-    columns = [column for column, ticker in enumerate(prices.tickers) if ticker != prices.index]
+    columns = np.flatnonzero([ticker != prices.index for ticker in prices.tickers])
     days = ~np.isnan(prices.close[:, columns]).all(axis=1)
     if until is not None:
         days &= prices.dates <= until
     if days.all() and prices.index is None:
         return prices
-    cells = np.ix_(days, columns)
+    cells = np.ix_(np.flatnonzero(days), columns)
     return replace(
         prices,
         dates=prices.dates[days],
@@ -51,6 +49,4 @@ def build_market(prices: Prices) -> Market:
     from glassdesk.engine.indicators import ticker_features
 
     quotes = traded_quotes(prices) if prices.events_known else adjusted_quotes(prices)
-    return Market(
-        prices.dates, prices.tickers, quotes, Features(ticker_features(prices), market_features(prices))
-    )
+    return Market(prices.dates, prices.tickers, quotes, Features(ticker_features(prices), market_features(prices)))

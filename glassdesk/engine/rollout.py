@@ -41,9 +41,7 @@ class Evening:
     """(B, N) weights to trade to, and NaN where no order is sent."""
 
 
-def decide(
-    agent: Agent, view: View, accounts: Accounts, eta: Floats | float, previous: Ints | None
-) -> Evening:
+def decide(agent: Agent, view: View, accounts: Accounts, eta: Floats | float, previous: Ints | None) -> Evening:
     """`previous` holds yesterday's actions, and is None on the accounts' first day."""
     state = view.state(accounts)
     verdict = _judge(agent, state, Fees.of(accounts.terms, accounts.value()))

@@ -35,9 +35,7 @@ class Accounts:
 
     def today(self, table: np.ndarray) -> np.ndarray:
         """Each account's own part of a (T, N, …) table."""
-        if self.columns is None:
-            return table.take(self.days, axis=0)
-        return table[self.days[:, None], self.columns]
+        return table[self.days] if self.columns is None else table[self.days[:, None], self.columns]
 
     @property
     def close(self) -> Floats:
@@ -56,9 +54,7 @@ class Accounts:
 
     def take(self, rows: Ints) -> "Accounts":
         """Copies of some of the accounts."""
-        taken = Accounts(
-            self.quotes, self.terms, self.days[rows], None if self.columns is None else self.columns[rows]
-        )
+        taken = Accounts(self.quotes, self.terms, self.days[rows], None if self.columns is None else self.columns[rows])
         taken.cash, taken.shares = self.cash[rows], self.shares[rows]
         return taken
 
@@ -87,9 +83,7 @@ class Accounts:
         return self._fill(*self._size(target, np.where(np.isnan(price), self.close, price)), price)
 
     def _size(self, target: Floats, price: Floats) -> tuple[Floats, Ints]:
-        return fills.size_orders(
-            self.cash, self.shares, price, np.ascontiguousarray(target, float), *self._fees
-        )
+        return fills.size_orders(self.cash, self.shares, price, np.ascontiguousarray(target, float), *self._fees)
 
     def _fill(self, requested: Floats, result: Ints, price: Floats) -> Fills:
         filled, fee = fills.fill_orders(self.cash, self.shares, price, requested, result, *self._fees)

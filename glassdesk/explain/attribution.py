@@ -35,13 +35,9 @@ def attribute(agent: Agent, session: Session, question: Question) -> Attribution
             float(error),
             *(None if np.isnan(number) else float(number) for number in reading),
         )
-        for player, value, error, reading in zip(
-            game.players, found.values, found.errors, readings, strict=True
-        )
+        for player, value, error, reading in zip(game.players, found.values, found.errors, readings, strict=True)
     ]
-    return Attribution(
-        output, found.base_value, tuple(sorted(bars, key=lambda bar: -abs(bar.value))), seed, 2 * ORDERS
-    )
+    return Attribution(output, found.base_value, tuple(sorted(bars, key=lambda bar: -abs(bar.value))), seed, 2 * ORDERS)
 
 
 def game_of(agent: Agent, session: Session, question: Question) -> Game | None:

@@ -20,8 +20,8 @@ class Game:
     """Each input belongs to one player, and takes today's value when that player is present."""
 
     players: tuple[str, ...]
-    owners: State
-    """The position in `players` of each input's owner, laid out as one state without the batch axis."""
+    owners: tuple[Ints, ...]
+    """For each part of a state, the position in `players` of each input's owner."""
     today: State
     background: State
     output: Callable[[State], Floats]
@@ -31,19 +31,12 @@ class Game:
     def payoff(self, rows: Ints, present: Mask) -> Floats:
         batch = max(CELLS_AT_ONCE // self.today.holding.shape[1], 1)
         starts = range(0, len(rows), batch)
-        return np.concatenate(
-            [self.output(self._mix(rows[s : s + batch], present[s : s + batch])) for s in starts]
-        )
+        return np.concatenate([self.output(self._mix(rows[s : s + batch], present[s : s + batch])) for s in starts])
 
     def _mix(self, rows: Ints, present: Mask) -> State:
-        parts = zip(
-            *(vars(state).values() for state in (self.owners, self.today, self.background)), strict=True
-        )
+        parts = zip(self.owners, vars(self.today).values(), vars(self.background).values(), strict=True)
         return State(
-            *(
-                np.where(present.take(owner, axis=1), now, then.take(rows, axis=0))
-                for owner, now, then in parts
-            )
+            *(np.where(present.take(owner, axis=1), now, then.take(rows, axis=0)) for owner, now, then in parts)
         )
 
 
@@ -58,7 +51,7 @@ def ticker_game(agent: Agent, today: State, background: State, column: int) -> G
         held = 100 * state.holding[:, column, None]
         return np.hstack([state.ticker[:, column], state.market, held, np.full_like(held, np.nan)])
 
-    owners = State(ticker, len(own) + np.arange(len(market)), holding)
+    owners = (ticker, len(own) + np.arange(len(market)), holding)
     return Game(
         players,
         owners,
@@ -79,9 +72,7 @@ def preference_game(agent: Agent, today: State, background: State, fees: Fees) -
         average = np.nansum(state.ticker, axis=1) / np.maximum(state.available.sum(axis=1, keepdims=True), 1)
         return np.hstack([average, state.market, 100 * state.holding.sum(axis=1, keepdims=True)])
 
-    owners = State(
-        ticker, len(own) + np.arange(len(market)), np.full(today.holding.shape[1], len(players) - 1)
-    )
+    owners = (ticker, len(own) + np.arange(len(market)), np.full(today.holding.shape[1], len(players) - 1))
     return Game(
         players,
         owners,

@@ -18,17 +18,11 @@ def typical_days(agent: Agent, today: State, tickers: Sequence[str]) -> State:
     own = np.array([known.get(ticker, -1) for ticker in tickers])
     # The choice depends on the ticker's name alone, so that no other listing can change it.
     draw = np.array([zlib.crc32(ticker.encode()) for ticker in tickers]) + 7919 * rows
-    stand_in = np.argsort(~available, axis=1, kind="stable")[
-        rows, draw % available.sum(axis=1, keepdims=True)
-    ]
+    stand_in = np.argsort(~available, axis=1, kind="stable")[rows, draw % available.sum(axis=1, keepdims=True)]
     columns = np.where((own >= 0) & available[:, own], own, stand_in)
     holding = background.holding[rows, columns] * today.available
     invested = (background.holding * available).sum(axis=1, keepdims=True)
-    holding *= (
-        invested
-        * (1 - today.holding[~today.available].sum())
-        / holding.sum(axis=1, keepdims=True).clip(1e-12)
-    )
+    holding *= invested * (1 - today.holding[~today.available].sum()) / holding.sum(axis=1, keepdims=True).clip(1e-12)
     return _masked_like(today, State(background.ticker[rows, columns], background.market, holding))
 
 

@@ -29,11 +29,7 @@ def estimate(payoff: Payoff, players: int, rows: Ints, output: float, rng: np.ra
     present = arrival[:, :, None, :] < np.arange(1, players)[:, None]
     path = np.empty((len(rows), 2, players + 1))
     path[..., 0] = payoff(rows, np.zeros((len(rows), players), bool))[:, None]
-    path[..., 1:-1] = payoff(rows.repeat(2 * (players - 1)), present.reshape(-1, players)).reshape(
-        len(rows), 2, -1
-    )
+    path[..., 1:-1] = payoff(rows.repeat(2 * (players - 1)), present.reshape(-1, players)).reshape(len(rows), 2, -1)
     path[..., -1] = output
     gains = np.take_along_axis(np.diff(path), arrival, axis=-1).mean(axis=1)
-    return Estimate(
-        float(path[:, 0, 0].mean()), gains.mean(axis=0), gains.std(axis=0, ddof=1) / np.sqrt(len(rows))
-    )
+    return Estimate(float(path[:, 0, 0].mean()), gains.mean(axis=0), gains.std(axis=0, ddof=1) / np.sqrt(len(rows)))

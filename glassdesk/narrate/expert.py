@@ -18,9 +18,7 @@ def write(facts: Facts) -> str:
 
 def _decision(facts: Facts) -> list[str]:
     agent, margin = facts.agent, f"{number(abs(facts.preference), 2)} bp"
-    hurdle = f"{number(facts.cost, 2)} bp to trade" + (
-        f" and η of {number(facts.eta, 2)} bp" if facts.eta else ""
-    )
+    hurdle = f"{number(facts.cost, 2)} bp to trade" + (f" and η of {number(facts.eta, 2)} bp" if facts.eta else "")
     parts = f"It values the proposal at {signed(facts.gain, 2)} bp over its holdings, against {hurdle}."
     overruled = f"The controller alone would {'stay' if facts.preference >= 0 else 'switch'}, by {margin}."
     match facts.action:
@@ -44,9 +42,7 @@ def _ticker(facts: Facts, subject: Move) -> list[str]:
     if not facts.attribution.bars:
         return [f"{subject.ticker} is masked today: it has no bar, or its indicators are warming up."]
     base = f"{number(facts.attribution.base_value, 2)}% {_reference(facts)}"
-    proposal = (
-        f"It proposes {percent(subject.wanted, 2)} in {subject.ticker} and holds {percent(subject.held, 2)}"
-    )
+    proposal = f"It proposes {percent(subject.wanted, 2)} in {subject.ticker} and holds {percent(subject.held, 2)}"
     return [f"{proposal}; the base is {base}.", *_drivers(facts, "points", ("adds", "takes off"))]
 
 
@@ -60,11 +56,7 @@ def _preference(facts: Facts) -> list[str]:
 
 
 def _reference(facts: Facts) -> str:
-    return (
-        f"at the last switch, on {facts.reference_date}"
-        if facts.reference_date
-        else "on a typical training day"
-    )
+    return f"at the last switch, on {facts.reference_date}" if facts.reference_date else "on a typical training day"
 
 
 def _drivers(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[str]:
@@ -74,9 +66,7 @@ def _drivers(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[str]:
         return ["No input moves it by a clear amount."]
     main, *others = bars[:3]
     size = f"{number(abs(main.value), 2)} ± {number(main.error, 2)} {unit}"
-    sentences = [
-        f"The main driver is {_named(facts, main, compared=True)}, which {verbs[main.value < 0]} {size}."
-    ]
+    sentences = [f"The main driver is {_named(facts, main, compared=True)}, which {verbs[main.value < 0]} {size}."]
     if others:
         rest = listed([f"{_named(facts, bar)} at {signed(bar.value, 2)}" for bar in others])
         sentences.append(f"Next {'comes' if len(others) == 1 else 'come'} {rest}.")
@@ -97,20 +87,17 @@ def _orders(facts: Facts) -> list[str]:
     if not facts.moves:
         return ["Every order rounds to nothing."] if facts.action == Action.SWITCH else []
     buys = sum(move.shares > 0 for move in facts.moves)
-    sides = listed(
-        [count(total, side) for total, side in ((buys, "buy"), (len(facts.moves) - buys, "sell")) if total]
-    )
+    sides = listed([count(total, side) for total, side in ((buys, "buy"), (len(facts.moves) - buys, "sell")) if total])
     lead = facts.moves[0]
     largest = f"{lead.ticker} ({'buy' if lead.shares > 0 else 'sell'} about {shares(lead.shares)})"
-    return [
-        f"It sends {sides} for {facts.fill_time}, {'led by' if len(facts.moves) > 1 else 'in'} {largest}."
-    ]
+    return [f"It sends {sides} for {facts.fill_time}, {'led by' if len(facts.moves) > 1 else 'in'} {largest}."]
 
 
 def _shortfalls(facts: Facts) -> list[str]:
     if not facts.shortfalls:
         return []
     order, others = facts.shortfalls[0], len(facts.shortfalls) - 1
-    filled = f"{order.ticker} {'buy' if order.requested > 0 else 'sell'} filled {shares(order.filled)} of {shares(order.requested)}"
+    side = "buy" if order.requested > 0 else "sell"
+    filled = f"{order.ticker} {side} filled {shares(order.filled)} of {shares(order.requested)}"
     rest = f", and {count(others, 'other order')} fell short" if others else ""
     return [f"Today's {filled} ({REASONS[order.result]}){rest}."]

@@ -65,9 +65,7 @@ def gather(session: Session, question: Question, attribution: Attribution) -> Fa
     adopted = track.last_adoption(before=day)
 
     def move(column: int) -> Move:
-        return Move(
-            session.card.tickers[column], held[column], track.proposal[day, column], estimates[column]
-        )
+        return Move(session.card.tickers[column], held[column], track.proposal[day, column], estimates[column])
 
     return Facts(
         agent=session.card.label(name),

@@ -74,9 +74,7 @@ def _ticker(facts: Facts, subject: Move) -> list[str]:
         return [f"It has no view on {ticker}, which has no price today or too short a record."]
     wanted, base = percent(subject.wanted), percent(facts.attribution.base_value / 100)
     plan = f"nothing in {ticker}" if subject.wanted == 0 else f"{wanted} of its money in {ticker}"
-    opening = (
-        f"It wants {plan}" if facts.action not in (Action.STAY, Action.STOP) else f"Its plan would put {plan}"
-    )
+    opening = f"It wants {plan}" if facts.action not in (Action.STAY, Action.STOP) else f"Its plan would put {plan}"
     if wanted == base:
         return [f"{opening}, {'as at its last switch' if facts.reference_date else 'its usual amount'}."]
     if facts.reference_date:
@@ -88,7 +86,8 @@ def _ticker(facts: Facts, subject: Move) -> list[str]:
         return [*sentences, "No single cause stands out."]
     sentences.append(f"That is mainly {_because(facts, reasons[0])}.")
     if against and (len(reasons) == 1 or abs(against[0].value) > abs(reasons[1].value)):
-        sentences.append(f"Pulling the other way is {term(against[0].feature).topic}.")
+        topic = term(against[0].feature).topic
+        sentences.append(f"{topic[0].upper()}{topic[1:]} pulled the other way.")
     elif len(reasons) > 1:
         sentences.append(f"It is also partly {_because(facts, reasons[1])}.")
     return sentences
@@ -99,7 +98,9 @@ def _because(facts: Facts, bar: Bar) -> str:
     entry, now, then = term(bar.feature), bar.reading, bar.reference_reading
     if not entry.higher or now is None or then is None or entry.spell(now) == entry.spell(then):
         return f"because of {entry.topic}"
-    return f"because {entry.higher if now > then else entry.lower} than {'back then' if facts.reference_date else 'usual'}"
+    return (
+        f"because {entry.higher if now > then else entry.lower} than {'back then' if facts.reference_date else 'usual'}"
+    )
 
 
 def _preference(facts: Facts) -> list[str]:
@@ -113,7 +114,7 @@ def _preference(facts: Facts) -> list[str]:
     if toward:
         sentences.append(f"{compared}, the main push toward {chosen} comes from {_pattern(toward[0])}.")
         if away:
-            sentences.append(f"The main pull toward {other} is {_pattern(away[0])}.")
+            sentences.append(f"The main pull toward {other} comes from {_pattern(away[0])}.")
     elif away:
         sentences.append(f"{compared}, it is more drawn to {other}, mainly by {_pattern(away[0])}.")
     else:

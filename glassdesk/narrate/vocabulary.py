@@ -167,9 +167,7 @@ TERMS = {
 
 def term(feature: str) -> Term:
     """A feature without an entry goes by its own name."""
-    return TERMS.get(feature) or Term(
-        feature, feature, "", lambda value: number(value, 2), f"the input {feature}"
-    )
+    return TERMS.get(feature) or Term(feature, feature, "", lambda value: number(value, 2), f"the input {feature}")
 
 
 def spell(bar: Bar, reading: float | None, across_stocks: bool) -> str:

@@ -22,7 +22,7 @@ class Split:
     last: date
 
     def __str__(self) -> str:
-        return f"learning from {self.first}, validating from {self.validation} to {self.last}"
+        return f"{self.first} to {self.last}, validating from {self.validation}"
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class Features:
 
     def stacked(self, ticker_names: Sequence[str], market_names: Sequence[str]) -> tuple[Floats, Floats]:
         """(T, N, F) and (T, G). A ticker that lacks any one value on a day lacks them all."""
-        ticker = np.stack([self.ticker[name] for name in ticker_names], axis=-1)
+        ticker = np.ascontiguousarray(np.stack([self.ticker[name] for name in ticker_names], axis=-1))
         market = np.empty((len(ticker), len(market_names)), np.float32)
         for position, name in enumerate(market_names):
             market[:, position] = self.market[name]

@@ -39,9 +39,7 @@ def save_prices(connection: Connection, name: str, prices: Prices, source: str) 
     bars = {field: getattr(prices, field)[day, column] for field in PRICE_COLUMNS}
     append(connection, "prices", keys | bars, snapshot=snapshot)
     for indicator, values in prices.indicators.items():
-        append(
-            connection, "indicators", keys | {"value": values[day, column]}, snapshot=snapshot, name=indicator
-        )
+        append(connection, "indicators", keys | {"value": values[day, column]}, snapshot=snapshot, name=indicator)
     return list_datasets(connection)[name]
 
 

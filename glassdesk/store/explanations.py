@@ -30,7 +30,8 @@ def save_explanations(connection: Connection, session: Session, explanations: It
 
 def load_explanations(connection: Connection, session: Session, days: range) -> dict[Question, Explanation]:
     rows = connection.execute(
-        """SELECT agent, date, ticker, reference, method, output, base_value, bars, seed, samples, writer, novice, expert
+        """SELECT agent, date, ticker, reference, method, output, base_value, bars, seed, samples,
+                  writer, novice, expert
            FROM attributions JOIN narratives USING (session, agent, date, ticker, reference, method)
            WHERE session = ? AND date BETWEEN ? AND ?""",
         [session.card.name, session.date_of(days[0]), session.date_of(days[-1])],

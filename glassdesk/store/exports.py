@@ -24,9 +24,7 @@ def decision_record(session: Session, agent: str, day: int, explanations: Sequen
     action, market = Action(track.action[day]), session.features.market
 
     def by_ticker(values: np.ndarray) -> dict[str, float]:
-        return {
-            session.card.tickers[column]: _tidy(float(values[column])) for column in np.flatnonzero(values)
-        }
+        return {session.card.tickers[column]: _tidy(float(values[column])) for column in np.flatnonzero(values)}
 
     record = {
         "agent": agent,
@@ -96,9 +94,7 @@ def _write_jsonl(file: TextIO, records: Iterable[Record]) -> None:
 def _write_csv(file: TextIO, records: Iterable[Record]) -> None:
     writer = csv.writer(file)
     for position, record in enumerate(records):
-        row = {name: value for name, value in record.items() if name != "narratives"} | record.get(
-            "narratives", {}
-        )
+        row = {name: value for name, value in record.items() if name != "narratives"} | record.get("narratives", {})
         if not position:
             writer.writerow(row)
         writer.writerow(map(_cell, row.values()))
@@ -108,11 +104,7 @@ def _cell(value: Any) -> Any:
     if isinstance(value, dict | list | bool):
         return json.dumps(value, ensure_ascii=False)
     # A spreadsheet would run text that starts like a formula.
-    return (
-        f"'{value}"
-        if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-        else value
-    )
+    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
 FORMATS = {"jsonl": _write_jsonl, "csv": _write_csv}

@@ -26,9 +26,7 @@ def list_sessions(connection: Connection) -> dict[str, SessionCard]:
 
 def save_session(connection: Connection, session: Session) -> None:
     card, features = session.card, session.features
-    connection.execute(
-        "INSERT INTO sessions VALUES (?, ?, ?, NULL, now())", [card.name, card.snapshot, to_json(card)]
-    )
+    connection.execute("INSERT INTO sessions VALUES (?, ?, ?, NULL, now())", [card.name, card.snapshot, to_json(card)])
     days = {
         "date": session.dates,
         "close": session.close,
@@ -79,7 +77,8 @@ def _load_track(connection: Connection, card: SessionCard, agent: str, dates: np
         values = _column(connection, f"unnest({name})", f"decisions {whose}", card.name, agent)
         stages[name] = values.reshape(len(dates), -1)
     query = f"""SELECT date, position, {", ".join(_AMOUNTS)}, list_position($3, result) - 1 AS result
-                FROM orders JOIN (SELECT unnest($4) AS ticker, generate_subscripts($4, 1) - 1 AS position) USING (ticker)
+                FROM orders
+                JOIN (SELECT unnest($4) AS ticker, generate_subscripts($4, 1) - 1 AS position) USING (ticker)
                 {whose} ORDER BY date, position"""
     orders = fetch_columns(connection, query, card.name, agent, _RESULTS, list(card.tickers))
     orders |= {

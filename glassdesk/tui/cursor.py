@@ -45,9 +45,7 @@ class Cursor:
     @cached_property
     def tickers(self) -> list[str]:
         """Today's, the biggest change first."""
-        return [
-            self.session.card.tickers[column] for column in self.session.ranked(self.agent, self.day).tolist()
-        ]
+        return [self.session.card.tickers[column] for column in self.session.ranked(self.agent, self.day).tolist()]
 
     @property
     def ticker(self) -> str:

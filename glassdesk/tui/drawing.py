@@ -49,9 +49,7 @@ def line_chart(series: Sequence[tuple[Ints, str]], width: int, height: int) -> l
     for position, (heights, _) in enumerate(series):
         before = np.concatenate([heights[:1], heights[:-1]])
         dots = np.zeros((4 * height, 2 * width), bool)
-        dots[:, : len(heights)] = (rows >= np.minimum(heights, before + 1)) & (
-            rows <= np.maximum(heights, before - 1)
-        )
+        dots[:, : len(heights)] = (rows >= np.minimum(heights, before + 1)) & (rows <= np.maximum(heights, before - 1))
         drawn = (dots.reshape(height, 4, width, 2) * _BRAILLE_DOTS[:, None]).sum(axis=(1, 3))
         codes, owners = np.where(drawn, drawn, codes), np.where(drawn, position, owners)
     roles = [role for _, role in series]
@@ -61,9 +59,7 @@ def line_chart(series: Sequence[tuple[Ints, str]], width: int, height: int) -> l
     for characters, owner in zip(np.where(codes, 0x2800 + codes, 32).astype("<u4"), owners, strict=True):
         text = characters.tobytes().decode("utf-32-le")
         starts = [0, *(np.flatnonzero(np.diff(owner)) + 1).tolist()]
-        lines.append(
-            [(text[a:b], roles[owner[a]]) for a, b in zip(starts, [*starts[1:], width], strict=True)]
-        )
+        lines.append([(text[a:b], roles[owner[a]]) for a, b in zip(starts, [*starts[1:], width], strict=True)])
     return lines
 
 

@@ -65,9 +65,7 @@ class Prefetcher:
         try:
             self._explainer.explain(question)
         except Exception as error:  # One failed explanation is a line in its pane, not the end of the app.
-            self._tell(
-                question, str(error) if isinstance(error, GlassdeskError) else f"This failed: {error!r}"
-            )
+            self._tell(question, str(error) if isinstance(error, GlassdeskError) else f"This failed: {error!r}")
         else:
             self._tell(question, None)
 

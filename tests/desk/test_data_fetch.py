@@ -231,9 +231,7 @@ def test_a_bar_counts_once_its_day_has_closed(workspace, yahoo, monkeypatch, tim
     end = int(pd.Timestamp(f"{today} 16:00", tz=ZONE).timestamp())
     hours = {"start": end - 23_400, "end": end, "gmtoffset": -18_000, "timezone": "EST"}
     yahoo.about["ACME"] = {"currentTradingPeriod": {"regular": hours}}
-    monkeypatch.setattr(
-        "glassdesk.engine.prices.yahoo._now", lambda _: pd.Timestamp(f"{today} {time}", tz=ZONE)
-    )
+    monkeypatch.setattr("glassdesk.engine.prices.yahoo._now", lambda _: pd.Timestamp(f"{today} {time}", tz=ZONE))
     assert_bars(stored(workspace, fetch(workspace, ["ACME"], "mine"))["ACME"], ACME[:rows])
 
 

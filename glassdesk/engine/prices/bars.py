@@ -201,9 +201,7 @@ class SheetReader:
             column, rows = fields.get(field, fields.get("value", 0)), priced | (field in EVENTS)
             self._refuse(rows & np.isinf(values), column, "is not a number. Correct or remove the row.")
             impossible = values <= 0 if field.endswith("close") else values < 0
-            fault = (
-                f"cannot be the {field.replace('_', ' ')}, which must be positive. Correct or remove the row."
-            )
+            fault = f"cannot be the {field.replace('_', ' ')}, which must be positive. Correct or remove the row."
             self._refuse(rows & impossible, column, fault)
         whole.blank(np.isin(whole["split"], (0, 1)), "split")
         whole.blank(whole["dividend"] == 0, "dividend")
@@ -212,9 +210,7 @@ class SheetReader:
             # Beside other tickers, a blank before the first close or after the last is no gap.
             days = self._dates[priced]
             expected = alone or (len(days) > 0 and (self._dates > days.min()) & (self._dates < days.max()))
-            self._skip(
-                ~usable & expected, "without a close" if alone else "for a ticker with no close that day"
-            )
+            self._skip(~usable & expected, "without a close" if alone else "for a ticker with no close that day")
         return usable
 
     def _by_ticker(self, fields: Fields, positions: Ints, fallback: str) -> Iterator[tuple[str, Ints]]:
@@ -230,9 +226,7 @@ class SheetReader:
         order = np.argsort(codes, kind="stable")
         for group in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
             if not (ticker := str(tickers[codes[group[0]]])):
-                raise GlassdeskError(
-                    f"{self._at(positions[group[0]])} has no ticker. Fill it in or remove the row."
-                )
+                raise GlassdeskError(f"{self._at(positions[group[0]])} has no ticker. Fill it in or remove the row.")
             yield ticker, positions[group]
 
     def _currency(self, fields: Fields, positions: Ints) -> str | None:

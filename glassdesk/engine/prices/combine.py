@@ -73,9 +73,7 @@ def tidy(history: History, notes: Notes) -> History:
         _note_days(bars, missing, "Kept {} with a zero or missing open, high or low", notes)
         ends = bars["open"], bars["close"]
         outside = (np.fmin(*ends) < 0.99 * bars["low"]) | (np.fmax(*ends) > 1.01 * bars["high"])
-        _note_days(
-            bars, outside, "Kept only the close of {} where open or close is outside high and low", notes
-        )
+        _note_days(bars, outside, "Kept only the close of {} where open or close is outside high and low", notes)
         bars.blank(outside, *RANGE)
     return bars
 

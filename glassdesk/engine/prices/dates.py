@@ -26,9 +26,7 @@ _CLOCK = re.compile(
     r"(?:t|\b)(\d\d?):(\d\d)(?::\d\d(?:[.,]\d+)?)? ?([ap]m)?"
     r" ?(z|utc|gmt)?(?:([+-])(\d\d?):?(\d\d)?)?[ a-z/_()]*"
 )
-_DIGITS_ONLY = re.compile(
-    r"(\d{4})[-/. 年]+(\d\d?)[-/. 月]+(\d\d?)[.日]?|(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)"
-)
+_DIGITS_ONLY = re.compile(r"(\d{4})[-/. 年]+(\d\d?)[-/. 月]+(\d\d?)[.日]?|(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)")
 _FILLER = re.compile(r"(?<=\d)(st|nd|rd|th)\b|\bde\b")
 
 

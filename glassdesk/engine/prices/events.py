@@ -60,9 +60,7 @@ def settle_dividends(history: History, unadjusted: bool, notes: Notes) -> None:
         history.scale(np.exp(-np.append(later, 0)), "adj_close")
         history.events_known = True
     elif not np.isnan(history["dividend"]).all():
-        notes.add(
-            "with no adjusted close to compare, the close is taken to include the dividends", history.ticker
-        )
+        notes.add("with no adjusted close to compare, the close is taken to include the dividends", history.ticker)
 
 
 def _drift(history: History) -> Floats:

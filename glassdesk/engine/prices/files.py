@@ -28,12 +28,8 @@ def read_files(paths: Sequence[Path], options: Options, notes: Notes, report: Re
     if any(bars.history.columns.keys() == set(EVENTS) for bars in parts):
         for history in histories.values():  # A ticker that a list of events never mentions had none.
             history.columns |= {event: history[event] for event in EVENTS}
-    convention = {
-        bars.history.ticker: bars.source.columns for bars in parts if "close" in bars.history.columns
-    }
-    jumped = {
-        (convention[ticker], adjust_for_splits(history, notes)) for ticker, history in histories.items()
-    }
+    convention = {bars.history.ticker: bars.source.columns for bars in parts if "close" in bars.history.columns}
+    jumped = {(convention[ticker], adjust_for_splits(history, notes)) for ticker, history in histories.items()}
     for ticker, history in histories.items():
         unadjusted = (convention[ticker], True) in jumped and (convention[ticker], False) not in jumped
         settle_dividends(history, unadjusted, notes)
@@ -52,9 +48,7 @@ def _read_bars(paths: Sequence[Path], options: Options, notes: Notes, report: Re
             parts += sheet
             rows += sum(len(bars.rows) for bars in sheet)
         if rows > MOST_CELLS:
-            raise GlassdeskError(
-                f"The files have over {MOST_CELLS:,} rows. Use fewer tickers or a shorter period."
-            )
+            raise GlassdeskError(f"The files have over {MOST_CELLS:,} rows. Use fewer tickers or a shorter period.")
     report(Progress("Reading", len(files), len(files)))
     return parts
 
@@ -85,9 +79,7 @@ def _read_file(path: Path, asked_for: bool, options: Options, notes: Notes) -> I
         notes.add("left out, as not a kind of price file", path.name)
     stem = Path(path.stem).stem if Path(path.stem).suffix.lower() in SUFFIXES else path.stem
     for sheet, layout in tables:
-        ticker = clean_ticker(options.ticker or "") or ticker_from_name(
-            sheet.tab if len(tables) > 1 else stem
-        )
+        ticker = clean_ticker(options.ticker or "") or ticker_from_name(sheet.tab if len(tables) > 1 else stem)
         parts = list(SheetReader(sheet, layout, options, notes).read(ticker or "UNNAMED"))
         notes.add(f"read {parts[0].source.columns}" if parts else "no row has a close", sheet.label)
         yield parts

@@ -125,7 +125,5 @@ def _choose_index(tickers: Sequence[str], chosen: str | None, notes: Notes) -> s
         notes.add("the index, shown as a baseline and never traded", chosen)
     for ticker in marked:
         if ticker != chosen and len(marked) < len(tickers):
-            notes.add(
-                "traded like any other ticker, since only the one named by --index is a baseline", ticker
-            )
+            notes.add("traded like any other ticker, since only the one named by --index is a baseline", ticker)
     return chosen

@@ -14,9 +14,7 @@ from glassdesk.engine.prices.words import clean_ticker, fold, meaning
 from glassdesk.errors import GlassdeskError
 
 CASH = "CASH"
-_QUANTITY = re.compile(
-    r"\b(shares|quantity|qty|units|position|holdings?|stuck|stueck|anzahl|cantidad|quantite)\b"
-)
+_QUANTITY = re.compile(r"\b(shares|quantity|qty|units|position|holdings?|stuck|stueck|anzahl|cantidad|quantite)\b")
 _NOT_A_COUNT = re.compile(r"value|price|cost|weight|%|percent")
 _LAYOUT = "It needs a ticker column and a shares column, with rows such as AAPL,100."
 
@@ -38,9 +36,7 @@ def _layout(sheet: Sheet) -> tuple[int, int, int] | None:
     for number, row in enumerate(sheet.top, 1):
         tickers = sorted((meaning(cell)[1], n) for n, cell in enumerate(row) if meaning(cell)[0] == "ticker")
         names = [fold(cell).replace("_", " ") for cell in row]
-        counts = [
-            n for n, name in enumerate(names) if _QUANTITY.search(name) and not _NOT_A_COUNT.search(name)
-        ]
+        counts = [n for n, name in enumerate(names) if _QUANTITY.search(name) and not _NOT_A_COUNT.search(name)]
         if tickers and counts:
             return number, tickers[0][1], counts[0]
     rows = [row for row in sheet.top if sum(map(bool, row)) > 1]

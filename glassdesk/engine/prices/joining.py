@@ -14,9 +14,7 @@ _SAME = 1e-4
 """Downloads of one price differ by less than this share."""
 
 
-def join(
-    stored: dict[str, History], added: dict[str, History], options: Options, notes: Notes
-) -> dict[str, History]:
+def join(stored: dict[str, History], added: dict[str, History], options: Options, notes: Notes) -> dict[str, History]:
     joined = stored | added
     jumps: list[Jump] = []
     for ticker in sorted(stored.keys() & added.keys()):
@@ -41,9 +39,7 @@ def _rescale(earlier: History, later: History, notes: Notes) -> None:
     # New prices are already divided by the splits among them.
     splits = float(np.nanprod(later["split"][later.dates > earlier.dates[-1]]))
     if len(ours):
-        shares, adjusted = (
-            _overlap_factor(earlier, later, ours, theirs, name) for name in ("close", "adj_close")
-        )
+        shares, adjusted = (_overlap_factor(earlier, later, ours, theirs, name) for name in ("close", "adj_close"))
     elif earlier.dates[-1] < later.dates[0]:
         shares, adjusted = _seam_factors(earlier, later, splits)
     else:

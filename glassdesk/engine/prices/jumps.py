@@ -12,9 +12,7 @@ from glassdesk.engine.prices.options import EVERY_JUMP, Answer, Options, Questio
 from glassdesk.formats import count, price, signed
 from glassdesk.records.arrays import Mask
 
-_USUAL_RATIOS = np.array(
-    [1.25, 4 / 3, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100, 1000]
-)
+_USUAL_RATIOS = np.array([1.25, 4 / 3, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100, 1000])
 
 
 @dataclass(frozen=True)
@@ -67,11 +65,7 @@ def _looks_like_split(jump: Jump, fall: float) -> bool:
         return bool(size >= 4 or miss < 0.1 or miss_at_open < 0.03)
     if size == 2:
         return bool(miss < (0.08 if calm else 0.015 if crowded else 0.03) or miss_at_open < 0.015)
-    return bool(
-        size in (1.5, 2.5)
-        and not crowded
-        and (miss < 0.01 or (calm and miss_at_open < 0.015 and miss < 0.05))
-    )
+    return bool(size in (1.5, 2.5) and not crowded and (miss < 0.01 or (calm and miss_at_open < 0.015 and miss < 0.05)))
 
 
 def settle_jumps(jumps: Iterable[Jump], options: Options, notes: Notes) -> None:

@@ -140,9 +140,7 @@ def _stacked_groups(columns: dict[int, str], others: list[list[str]]) -> dict[st
         cells = [clean_ticker(row[n]) for n in columns]
         pairs = [
             (ticker, field, n)
-            for (n, name), cell, ticker, field in zip(
-                columns.items(), cells, _spread(cells), fields, strict=True
-            )
+            for (n, name), cell, ticker, field in zip(columns.items(), cells, _spread(cells), fields, strict=True)
             if field in PRICE_COLUMNS and (role(name) or (cell and not name))
         ]
         groups: dict[str, Fields] = defaultdict(dict)
@@ -159,9 +157,7 @@ def _stacked_groups(columns: dict[int, str], others: list[list[str]]) -> dict[st
     return {}
 
 
-def _named_groups(
-    sheet: Sheet, columns: dict[int, str], body: list[list[str]], options: Options
-) -> dict[str, Fields]:
+def _named_groups(sheet: Sheet, columns: dict[int, str], body: list[list[str]], options: Options) -> dict[str, Fields]:
     fields = _fields(sheet, columns, options)
     if CLOSES & fields.keys():
         return {"": {field: n for field, n in fields.items() if field not in ("event", "value")}}

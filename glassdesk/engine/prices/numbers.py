@@ -30,9 +30,7 @@ def read_numbers(cells: pa.ChunkedArray, mark: DecimalMark) -> Floats:
     text = pc.utf8_trim(cells.cast(pa.string()), " \t\xa0$€£")
     text = pc.if_else(pc.is_in(text, _BLANK_CELLS), None, text)
     # After the swap, a number with a thousands mark is never plain.
-    swapped = (
-        text if mark == "point" else pc.replace_substring(pc.replace_substring(text, ".", "_"), ",", ".")
-    )
+    swapped = text if mark == "point" else pc.replace_substring(pc.replace_substring(text, ".", "_"), ",", ".")
     return _decorated(text, *_MARKS[mark]) if (plain := _plain(swapped)) is None else plain
 
 

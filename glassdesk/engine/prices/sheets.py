@@ -184,6 +184,4 @@ def _refuse_open_quote(sheet: Sheet) -> None:
     for column in sheet.columns:
         swallowed = pc.match_substring_regex(column, rf"\n[^\n]*\d[{sheet.separator}] ?\d")
         if (first := pc.index(swallowed, True).as_py()) >= 0:
-            raise GlassdeskError(
-                f"{sheet.at(sheet.rows[first])}: a quotation mark is never closed. Remove it."
-            )
+            raise GlassdeskError(f"{sheet.at(sheet.rows[first])}: a quotation mark is never closed. Remove it.")

@@ -36,9 +36,7 @@ _NAMES = {
     "other": "bid ask mid change chg changepercent percentchange return vwap marketcap sharesoutstanding",
 }
 _ROLES = {word: (role, rank) for role, words in _NAMES.items() for rank, word in enumerate(words.split())}
-_INDICATOR = re.compile(
-    r"macd[sh]?|boll(_ub|_lb)?|(rsi|cci|dx|adx|atr|wr|mfi)_\d+|close_\d+_[se]ma|vixy?|turbulence"
-)
+_INDICATOR = re.compile(r"macd[sh]?|boll(_ub|_lb)?|(rsi|cci|dx|adx|atr|wr|mfi)_\d+|close_\d+_[se]ma|vixy?|turbulence")
 _MONTHS = ("jan|ene|gen", "feb|fev", "mar|mrz|mrt|maerz", "apr|abr|avr", "may|mai|mag|mei", "jun|juin|giu",
            "jul|juil|lug", "aug|ago|aou", "sep|set", "oct|okt|out|ott", "nov", "dec|dez|dic")  # fmt: skip
 _FILE_NOISE = re.compile(

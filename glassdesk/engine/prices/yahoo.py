@@ -163,24 +163,18 @@ def _refuse_shrunken(history: History, stored: History, since: date) -> None:
     lost = np.setdiff1d(expected, history.dates)
     # Yahoo does withdraw the odd bar.
     if len(lost) > 0.01 * len(expected) or history.dates[-1] < stored.dates[-1]:
-        raise _incomplete(
-            history, f"it lacks {len(lost):,} of the stored days", ", or start afresh with --replace"
-        )
+        raise _incomplete(history, f"it lacks {len(lost):,} of the stored days", ", or start afresh with --replace")
 
 
 def _incomplete(history: History, how: str, otherwise: str = "") -> TryLaterError:
-    return TryLaterError(
-        f"Yahoo's reply for {history.ticker} is incomplete: {how}. Try again later{otherwise}."
-    )
+    return TryLaterError(f"Yahoo's reply for {history.ticker} is incomplete: {how}. Try again later{otherwise}.")
 
 
 def _garbled(ticker: str) -> TryLaterError:
     return TryLaterError(f"Yahoo sent an error page instead of prices for {ticker}. Try again later.")
 
 
-def _settle_missing(
-    missing: list[str], any_found: bool, optional: set[str], options: Options, notes: Notes
-) -> None:
+def _settle_missing(missing: list[str], any_found: bool, optional: set[str], options: Options, notes: Notes) -> None:
     needed = [ticker for ticker in missing if ticker not in optional]
     problem = (
         f"Yahoo has no prices for {some(needed or missing)} in that period. The symbol may be delisted or "

@@ -70,8 +70,6 @@ def build_model(
         shape = (env.num_envs, *(env.action_space.shape or ()))
         options["action_noise"] = BatchNoise(shape, recipe["noise"], np.random.default_rng(seed))
         options["replay_buffer_kwargs"] = {"handle_timeout_termination": False}
-    model = ALGORITHM_CLASSES[algorithm](
-        policy, env, policy_kwargs=network, seed=seed, device=device, **options
-    )
+    model = ALGORITHM_CLASSES[algorithm](policy, env, policy_kwargs=network, seed=seed, device=device, **options)
     model.set_logger(Logger(None, []))  # The default one leaves a folder behind.
     return model

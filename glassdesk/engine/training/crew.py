@@ -15,9 +15,7 @@ from glassdesk.errors import GlassdeskError
 from glassdesk.records.progress import Progress, Report
 
 
-def train_all(
-    jobs: Sequence[Job], market: Market, report: Report, hurried: Callable[[], bool]
-) -> list[Agent]:
+def train_all(jobs: Sequence[Job], market: Market, report: Report, hurried: Callable[[], bool]) -> list[Agent]:
     """The agents, in the order of their jobs. An exception from `report` ends every worker."""
     latest = {job.card.name: Progress(job.card.name, 0, 1, "waiting") for job in jobs}
     for step in latest.values():
@@ -68,9 +66,7 @@ def _receive(pipe: Connection) -> Progress | Agent:
     try:
         message = pipe.recv()
     except (EOFError, ConnectionError):
-        raise GlassdeskError(
-            "A training process ended early, perhaps for lack of memory. Try fewer agents."
-        ) from None
+        raise GlassdeskError("A training process ended early, perhaps for lack of memory. Try fewer agents.") from None
     if isinstance(message, Exception):
         raise message
     return message

@@ -55,9 +55,7 @@ class WeightsEnv(BatchedEnv):
     def step_wait(self) -> VecEnvStepReturn:
         accounts, practice = self._accounts, self._practice
         reward = practice.step(accounts, around_masked(self.actions, self._available, self._held))
-        done = (accounts.days > practice.last_day) | (
-            practice.rng.random(self.num_envs) < 1 / MEAN_EPISODE_DAYS
-        )
+        done = (accounts.days > practice.last_day) | (practice.rng.random(self.num_envs) < 1 / MEAN_EPISODE_DAYS)
         if done.any():
             practice.restart(accounts, np.flatnonzero(done))
         return self._observe(), (100 * reward).astype(np.float32), done, self._infos

@@ -7,18 +7,19 @@ import numpy as np
 import torch
 
 from glassdesk.engine.agent import Agent
-from glassdesk.engine.controller import UNIT, Fees
+from glassdesk.engine.controller import DISTANCE, EXPOSURE_GAP, UNIT, Fees
 from glassdesk.engine.rollout import View, roll
 from glassdesk.engine.simulator import Accounts
 from glassdesk.engine.training.policies import Narrow
 from glassdesk.engine.training.practice import Practice
-from glassdesk.records.arrays import Floats
+from glassdesk.records.arrays import Floats, Ints
 from glassdesk.records.orders import Terms
 from glassdesk.records.session import Action
 
 GAMMA = 0.9
-ACCOUNTS, DAYS = 512, 48
-UPDATES, BATCH = 600, 512
+ACCOUNTS, DAYS = 2048, 48
+UPDATES, BATCH = 600, 1024
+RETREATS = 0.04
 ETAS = np.concatenate([[0], np.geomspace(0.05, 300, 39).round(2)])
 
 
@@ -58,7 +59,19 @@ def play_both_branches(agent: Agent, practice: Practice) -> Branches:
         taken = 2 * rows + (practice.rng.random(ACCOUNTS) < (restlessness if day else 0.9))
         accounts = both.take(taken)
         wanted, choices, cost = (part[taken] for part in after)
+        if len(retreating := _retreat(accounts, practice.rng)):
+            wanted[retreating], choices[retreating], cost[retreating] = look(accounts.take(retreating))
     return Branches(*(np.concatenate(parts, dtype=np.float32) for parts in zip(*days, strict=True)))
+
+
+def _retreat(accounts: Accounts, rng: np.random.Generator) -> Ints:
+    """Move a few accounts partly or wholly into cash, or the controller would never learn what cash costs."""
+    rows = np.flatnonzero(rng.random(len(accounts.days)) < RETREATS)
+    kept = rng.uniform(-0.5, 1, (len(rows), 1)).clip(min=0)
+    value = accounts.value()
+    accounts.shares[rows] *= kept
+    accounts.cash[rows] += (value - accounts.value())[rows]
+    return rows
 
 
 def fit_controller(branches: Branches, eta: float | None, stay_share: float, seed: int) -> dict[str, Floats]:
@@ -75,13 +88,15 @@ def fit_controller(branches: Branches, eta: float | None, stay_share: float, see
     penalty = (eta or 0) / UNIT
     for update in range(UPDATES):
         batch = torch.randint(len(branches.cost), (BATCH,))
-        choices, cost, reward_gap, next_choices, next_cost = (tensor[batch] for tensor in tensors)
+        choices, cost, reward_gap, next_choices, next_cost = (tensor.index_select(0, batch) for tensor in tensors)
         with torch.no_grad():
             toll = torch.stack([torch.zeros_like(next_cost), next_cost + penalty], dim=-1)
             best = (value(next_choices)[..., 0] - toll).argmax(-1, keepdim=True)
             future = (settled(next_choices)[..., 0] - toll).gather(-1, best)[..., 0]
         gain = value(choices)[..., 0].diff()[:, 0]
-        loss = (gain - reward_gap - GAMMA * future.diff()[:, 0]).square().mean()
+        # Branches far apart have noisier gaps, which would drown the near ones where most calls are close.
+        noise = 1 + 12 * choices[:, 0, EXPOSURE_GAP] ** 2 + 3 * choices[:, 0, DISTANCE] ** 2
+        loss = ((gain - reward_gap - GAMMA * future.diff()[:, 0]).square() / noise).mean()
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()

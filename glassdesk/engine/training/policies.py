@@ -21,10 +21,11 @@ class Narrow(nn.Sequential):
         super().__init__(*(nn.Linear(inputs, outputs) for inputs, outputs in pairwise(sizes)))
         with torch.no_grad():
             for parameter in self[-1].parameters():
-                parameter *= 0.05
+                parameter.mul_(0.05)
 
     def forward(self, inputs: Tensor) -> Tensor:
         values = inputs.reshape(-1, inputs.shape[-1]).T
+        layer: Any
         for position, layer in enumerate(self):
             values = torch.addmm(layer.bias[:, None], layer.weight, values.relu_() if position else values)
         return values.T.reshape(*inputs.shape[:-1], -1)
@@ -100,7 +101,7 @@ class OnPolicy(ActorCriticPolicy):
 
     def __init__(self, *arguments: Any, market_size: int, hidden: tuple[int, ...], **options: Any) -> None:
         self._sizes = market_size, hidden
-        super().__init__(*arguments, ortho_init=False, **options)
+        super().__init__(*arguments, **options)
 
     @property
     def actor(self) -> Actor:

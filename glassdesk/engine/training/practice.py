@@ -34,7 +34,7 @@ class Practice:
     def restart(self, accounts: Accounts, rows: Ints) -> None:
         fresh = self.open(len(rows))
         accounts.days[rows], accounts.cash[rows], accounts.shares[rows] = fresh.days, fresh.cash, 0
-        if accounts.columns is not None:
+        if accounts.columns is not None and fresh.columns is not None:
             accounts.columns[rows] = fresh.columns
 
     def step(self, accounts: Accounts, target: Floats) -> Floats:

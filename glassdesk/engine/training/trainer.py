@@ -33,9 +33,7 @@ PROPOSER_SHARE = 0.85
 """Of the progress bar."""
 
 
-def train(
-    job: Job, market: Market, report: Report = silent, hurried: Callable[[], bool] = lambda: False
-) -> Agent:
+def train(job: Job, market: Market, report: Report = silent, hurried: Callable[[], bool] = lambda: False) -> Agent:
     """Train a proposer, keep its best checkpoint on the validation days, and give it a controller.
 
     Once `hurried` returns true, the proposer stops learning.
@@ -81,16 +79,12 @@ def _train_proposer(agent: Agent, job: Job, view: View, report: Report, hurried:
     # The controller will adopt only some proposals. Charging for all of them would teach the proposer to sit still.
     practice = Practice(view, learning, card.fee_bp * (1 - job.stay_share), np.random.default_rng(card.seed))
     env = WeightsEnv(practice, agent.scaler, recipe["envs"])
-    model = build_model(
-        card.algorithm, recipe, env, len(card.market_features), card.seed, pick_device(job.device)
-    )
+    model = build_model(card.algorithm, recipe, env, len(card.market_features), card.seed, pick_device(job.device))
     candidates: list[tuple[Checkpoint, Agent]] = []
 
     def checkpoint() -> None:
         weights = model.policy.actor.state_dict()  # type: ignore[union-attr]
-        candidate = _with(
-            agent, {f"actor.{name}": tensor.cpu().numpy().copy() for name, tensor in weights.items()}
-        )
+        candidate = _with(agent, {f"actor.{name}": tensor.cpu().numpy().copy() for name, tensor in weights.items()})
         candidates.append((Checkpoint(model.num_timesteps, _score(candidate, view, validation)), candidate))
 
     def each_step() -> bool:
@@ -135,9 +129,7 @@ def _score(agent: Agent, view: View, days: range) -> float:
 def _background(agent: Agent, practice: Practice, days: range) -> dict[str, Floats]:
     """States on days spread evenly over training, each reached by the agent's own trading."""
     settling = min(SETTLING_DAYS, len(days) // 4)
-    open_days = days.start + np.flatnonzero(
-        practice.view.available[days.start + settling - 1 : days.stop].any(axis=1)
-    )
+    open_days = days.start + np.flatnonzero(practice.view.available[days.start + settling - 1 : days.stop].any(axis=1))
     starts = open_days[np.linspace(0, len(open_days) - 1, BACKGROUND_ROWS).astype(int)]
     accounts = Accounts(practice.view.market.quotes, practice.terms, starts)
     [evening] = deque(roll(agent, practice.view, accounts, agent.card.eta, settling), maxlen=1)

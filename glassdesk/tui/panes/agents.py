@@ -46,9 +46,7 @@ class AgentsPane(Pane):
         half = min(max((room - 24) // 2, 3), 10)
         action_width = room - 2 * half - 1
         scale = "switch ◄│► stay".center(2 * half + 1 + 16)[:-1]
-        heading = (
-            " " * (2 + name_width) + left("action", action_width - 9) + scale.ljust(2 * half + 19) + " return"
-        )
+        heading = " " * (2 + name_width) + left("action", action_width - 9) + scale.ljust(2 * half + 19) + "  return"
         lines: list[Line] = [[(heading, "faint")]] if self._has_heading else []
         # Equal weight is always on show. Other baselines appear where there is room.
         shown = window(len(names), names.index(self.cursor.agent), max(height - len(lines) - 1, 1))
@@ -85,9 +83,7 @@ class AgentsPane(Pane):
         orders = session.estimates(name, day)
         buys, sells = (orders > 0).sum(), (orders < 0).sum()
         long = action.name + f" {buys} buy" * bool(buys) + f" {sells} sell" * bool(sells)
-        return (
-            long if len(long) < width else action.name + f" +{buys}" * bool(buys) + f" −{sells}" * bool(sells)
-        )
+        return long if len(long) < width else action.name + f" +{buys}" * bool(buys) + f" −{sells}" * bool(sells)
 
     def _return(self, name: str, in_sample: bool = False) -> str:
         value = self.cursor.session.tracks[name].value

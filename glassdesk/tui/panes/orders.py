@@ -46,12 +46,8 @@ class OrdersPane(Pane):
         wide = width >= FILLS_WIDTH + name_width
         order_width = 19 if wide else width - name_width - 16
         when = session.card.fill_time
-        heading = left(
-            f"at {when}" if order_width > len(when) + 2 else when.removeprefix("the "), order_width
-        )
-        lines: list[Line] = [
-            [(f"{'':{name_width + 2}}  held wanted {heading}{'filled today' * wide}", "faint")]
-        ]
+        heading = left(f"at {when}" if order_width > len(when) + 2 else when.removeprefix("the "), order_width)
+        lines: list[Line] = [[(f"{'':{name_width + 2}}  held wanted {heading}{'filled today' * wide}", "faint")]]
         shown = window(len(cursor.tickers), cursor.tickers.index(cursor.ticker), height - 1 - bool(fills))
         self._rows = {1 + row: cursor.tickers[position] for row, position in enumerate(shown)}
         for ticker in self._rows.values():
@@ -75,9 +71,7 @@ class OrdersPane(Pane):
         action = self.cursor.track.action[self.cursor.day]
         if estimate:
             text = f"{'buy' if estimate > 0 else 'sell'} about {shares(estimate)}"
-            return text if len(text) <= width else text.replace(
-                "about ", "~"
-            ), "up" if estimate > 0 else "down"
+            return text if len(text) <= width else text.replace("about ", "~"), "up" if estimate > 0 else "down"
         if action not in (Action.STAY, Action.STOP) and abs(wanted - held) > 1e-6:
             return "rounds to none", "faint"
         return "no order", "faint"
@@ -90,9 +84,7 @@ class OrdersPane(Pane):
             (short or done or fills)[0],
         )
         if wide:
-            text = (
-                f"Filled today: {count(len(done), 'order')}, fees {price(sum(order.fee for order in fills))}"
-            )
+            text = f"Filled today: {count(len(done), 'order')}, fees {price(sum(order.fee for order in fills))}"
             return [(text, "faint"), (f"; {len(short)} fell short" * bool(short), "alert")]
         text, role = _fill(lead)
         return [("Today: ", "faint"), (left(f"{lead.ticker} {text}", width - 7), role)]

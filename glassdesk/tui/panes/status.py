@@ -9,10 +9,7 @@ from glassdesk.tui.panes.base import Lines
 
 def _fitted(parts: list[tuple[int, Line]], width: int, gap: int) -> Line:
     """Leave out the parts with the highest numbers until the rest fit."""
-    while (
-        len(parts) > 1
-        and sum(gap + sum(cell_len(text) for text, _ in part) for _, part in parts) - gap >= width
-    ):
+    while len(parts) > 1 and sum(gap + sum(cell_len(text) for text, _ in part) for _, part in parts) - gap >= width:
         parts.remove(max(parts, key=lambda part: part[0]))
     return [(" ", ""), *(span for _, part in parts for span in (*part, (" " * gap, "")))]
 
@@ -61,6 +58,4 @@ class Hints(Lines):
             (0, "?", "help"),
             (1, "q", "quit"),
         ]
-        return [
-            _fitted([(rank, [(key, "accent"), (f" {verb}", "faint")]) for rank, key, verb in hints], width, 2)
-        ]
+        return [_fitted([(rank, [(key, "accent"), (f" {verb}", "faint")]) for rank, key, verb in hints], width, 2)]

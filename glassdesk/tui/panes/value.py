@@ -18,9 +18,9 @@ _REGIME_CELLS = {1: ("↑", "up"), 0: ("·", "faint"), -1: ("↓", "down")}
 class ValuePane(Pane):
     NUMBER = 2
     GUIDE = (
-        "Each account's return from the first day up to today, and never beyond. Agents have their colours from "
-        "pane 1, the chosen one on top, and baselines are grey. In the first strip ◆ is a day when the chosen "
-        "agent took up its proposal and × a turbulence stop; otherwise, the taller the block, the more it "
+        "The chosen agent's return from the first day up to today, and never beyond, with equal weight's in grey. "
+        "A tall or zoomed pane adds the other agents, in their colours from pane 1. In the first strip ◆ is a day "
+        "when the agent took up its proposal and × a turbulence stop; otherwise, the taller the block, the more it "
         "preferred to stay. The second strip is the market regime: ↑ bull, ↓ bear, · sideways."
     )
 
@@ -29,7 +29,10 @@ class ValuePane(Pane):
         amount = f"{number(cursor.track.value[cursor.day], 0)} {card.currency or ''}".rstrip()
         caveats = " · ".join(card.caveats)
         fits = len(caveats) <= self.size.width - 2
-        return f"Value · {cursor.label} {amount}", caveats if fits else caveats.replace(" data ·", ",")
+        return (
+            f"Value · {cursor.label} {amount}" if self.size.width > 34 else f"Value {amount}",
+            caveats if fits else caveats.replace(" data ·", ","),
+        )
 
     def draw(self, width: int, height: int) -> list[Line]:
         cursor, session = self.cursor, self.cursor.session
@@ -40,22 +43,19 @@ class ValuePane(Pane):
         span = max(cursor.day, min(LEAST_DAYS, len(session.dates) - 1))
         moments = np.linspace(0, span, 2 * columns)
         moments = moments[moments <= cursor.day + 1e-9]
-        roles = dict.fromkeys(session.card.baselines, "faint")
-        roles |= {name: agent_role(position) for position, name in enumerate(cursor.agents)}
-        if rows < 5:  # Too low for more than two lines to be told apart.
-            roles = {name: roles[name] for name in (session.card.baselines[0], cursor.agent)}
-        roles[cursor.agent] = roles.pop(cursor.agent)
+        # More lines than these would hide each other at a terminal's resolution.
+        roles = {session.card.baselines[0]: "faint"}
+        if rows >= 12:
+            roles |= {name: agent_role(position) for position, name in enumerate(cursor.agents) if name != cursor.agent}
+        roles[cursor.agent] = agent_role(cursor.agents.index(cursor.agent))
         days = np.arange(cursor.day + 1)
         values = {name: session.tracks[name].value for name in roles}
         growth = {name: np.interp(moments, days, 100 * (v[days] / v[0] - 1)) for name, v in values.items()}
         low, high = min(map(np.min, growth.values())), max(1.0, *map(np.max, growth.values()))
-        chart = line_chart(
-            [(dot_rows(growth[name], low, high, rows), roles[name]) for name in roles], columns, rows
-        )
+        chart = line_chart([(dot_rows(growth[name], low, high, rows), roles[name]) for name in roles], columns, rows)
         ticks = {rows - 1: low, 0: high}
         lines = [
-            [(_tick(ticks[row]) if row in ticks else " " * MARGIN, "faint"), *line]
-            for row, line in enumerate(chart)
+            [(_tick(ticks[row]) if row in ticks else " " * MARGIN, "faint"), *line] for row, line in enumerate(chart)
         ]
         edges = np.rint(np.linspace(0, span, columns + 1)).astype(int)[: (len(moments) + 1) // 2]
         lines += self._strips_under(edges)

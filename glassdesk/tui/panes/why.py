@@ -57,17 +57,15 @@ class WhyPane(Pane):
         half = max((free - max(32, *(cell_len(name) + 1 for name, *_ in rows))) // 2, 3)
         name_width, longest = free - 2 * half - 1, max(abs(value) for _, value, _ in rows) or 1
         ends = ("less", "more") if question.ticker else ("switch", "stay")
-        lines: list[Line] = [[(f"{ends[0]:>{name_width + half - 1}} ◄│► {ends[1]}", "faint")]] * has_heading
+        lines: list[Line] = [[(f"{ends[0].rjust(name_width + half - 1)} ◄│► {ends[1]}", "faint")]] * has_heading
         for name, value, error in rows:
             amount = signed(value, digits).rjust(value_width)
             bar = signed_bar(value / longest, half)
-            lines.append(
-                [(" " + left(name, name_width), ""), *bar, (amount, ""), (error[:error_width], "faint")]
-            )
+            lines.append([(" " + left(name, name_width), ""), *bar, (amount, ""), (error[:error_width], "faint")])
         return lines
 
 
 def _digits(found: Attribution) -> int:
-    """Enough for the largest bar to show two figures."""
+    """Enough for the largest bar to show its size and its error."""
     largest = abs(found.bars[0].value)
-    return 1 if largest >= 1 or not largest else 2 if largest >= 0.1 else 3
+    return 1 if largest >= 5 else 2 if largest >= 0.1 or not largest else 3

@@ -24,20 +24,14 @@ class AddDataScreen(Dialog[DataSet]):
         self._workspace = workspace
 
     def body(self) -> ComposeResult:
-        yield words(
-            "Give a file or folder of daily prices, or tickers to download from Yahoo Finance.", "paragraph"
-        )
-        yield field(
-            "File or folder", Input(placeholder="CSV, TSV, gzip, Parquet or xlsx", id="path", compact=True)
-        )
+        yield words("Give a file or folder of daily prices, or tickers to download from Yahoo Finance.", "paragraph")
+        yield field("File or folder", Input(placeholder="CSV, TSV, gzip, Parquet or xlsx", id="path", compact=True))
         yield field("Or tickers", Input(placeholder="AAPL MSFT KO, or dow30", id="tickers", compact=True))
         yield field("Name", Input(placeholder="mine", id="name", compact=True))
 
     @work(exclusive=True)
     async def on_input_submitted(self) -> None:
-        path, tickers, name = (
-            self.query_one(f"#{key}", Input).value.strip() for key in ("path", "tickers", "name")
-        )
+        path, tickers, name = (self.query_one(f"#{key}", Input).value.strip() for key in ("path", "tickers", "name"))
         if bool(path) == bool(tickers):
             self.complain("Fill in either a file or some tickers.")
             return
@@ -45,9 +39,7 @@ class AddDataScreen(Dialog[DataSet]):
 
         def add(report: Report, _: object) -> Added:
             if path:
-                return import_files(
-                    self._workspace, [Path(path.strip("'\""))], name or "mine", options, report
-                )
+                return import_files(self._workspace, [Path(path.strip("'\""))], name or "mine", options, report)
             return fetch(self._workspace, [tickers], name or "mine", options, report)
 
         while True:

@@ -68,9 +68,7 @@ class DeskScreen(Screen[None]):
     def __init__(self, workspace: Workspace, session: Session, place: Place) -> None:
         super().__init__()
         self._workspace = workspace
-        self.cursor = Cursor(
-            session, replace(place, audience=place.audience or workspace.settings.app.audience)
-        )
+        self.cursor = Cursor(session, replace(place, audience=place.audience or workspace.settings.app.audience))
         self._explainer = Explainer(workspace, session)
         self._prefetcher = Prefetcher(self._explainer, lambda *news: self.post_message(Explained(*news)))
         self._pace = workspace.settings.app.days_per_second
@@ -96,11 +94,7 @@ class DeskScreen(Screen[None]):
     def on_resize(self) -> None:
         width, height = self.size
         accounts = len(self.cursor.session.tracks)
-        top = (
-            min(accounts + 2, 7)
-            if height < 28
-            else max(min(accounts + 3, height // 3), (height - 8) * 2 // 5)
-        )
+        top = min(accounts + 2, 7) if height < 28 else max(min(accounts + 3, height // 3), (height - 8) // 3)
         self.query_one("#top").styles.height = top
         self._panes[4].styles.height = 7 if width < 100 and height < 28 else 8 if width < 110 else 6
 
@@ -123,9 +117,7 @@ class DeskScreen(Screen[None]):
     def on_explained(self, message: Explained) -> None:
         if message.question is None:
             self.notify(message.failure or "", title="Not saved", severity="error", markup=False)
-        elif message.question == self.cursor.question and not isinstance(
-            self._panes[3].explanation, Explanation
-        ):
+        elif message.question == self.cursor.question and not isinstance(self._panes[3].explanation, Explanation):
             self._show(self._panes[3:], message.failure or self._explainer.known(message.question))
 
     def action_step(self, days: int) -> None:
@@ -135,9 +127,7 @@ class DeskScreen(Screen[None]):
         if found := self.cursor.next_switch(direction):
             self.move(found)
         else:
-            self.notify(
-                f"{self.cursor.label} has no {'later' if direction > 0 else 'earlier'} switch.", markup=False
-            )
+            self.notify(f"{self.cursor.label} has no {'later' if direction > 0 else 'earlier'} switch.", markup=False)
 
     def action_select(self, step: int) -> None:
         if moved := self._focused_pane.select(step):
@@ -153,13 +143,9 @@ class DeskScreen(Screen[None]):
         self.move(self.cursor.moved(on_preference=not self.cursor.place.on_preference))
 
     def action_reference(self) -> None:
-        self.move(
-            self.cursor.moved(reference=LAST_SWITCH if self.cursor.place.reference == TYPICAL else TYPICAL)
-        )
+        self.move(self.cursor.moved(reference=LAST_SWITCH if self.cursor.place.reference == TYPICAL else TYPICAL))
         if self.cursor.question.reference != self.cursor.place.reference:
-            self.notify(
-                "There is no earlier switch yet, so the bars compare with a typical day until there is."
-            )
+            self.notify("There is no earlier switch yet, so the bars compare with a typical day until there is.")
 
     def action_audience(self) -> None:
         self.move(self.cursor.moved(audience="novice" if self.cursor.expert else "expert"))

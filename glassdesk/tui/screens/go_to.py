@@ -1,7 +1,7 @@
 """Jumping to a date, a ticker or an agent."""
 
+import re
 from contextlib import suppress
-from datetime import date
 
 import numpy as np
 from textual.app import ComposeResult
@@ -42,17 +42,17 @@ def _find(cursor: Cursor, text: str) -> Cursor:
     with suppress(GlassdeskError):
         return cursor.moved(agent=card.agent(text).name)
     try:
-        parts = [int(part) for part in text.replace("/", "-").replace(".", "-").split("-")]
-        wanted = (
-            date(*(parts + [1, 1])[: max(len(parts), 3)])
-            if len(text) != 8 or len(parts) > 1
-            else date.fromisoformat(text)
-        )
-    except (ValueError, TypeError, OverflowError):
-        raise GlassdeskError(
-            f"{text!r} is not a date like {card.last_date}, one of today's tickers or an agent."
-        ) from None
-    starts_early = card.first_date.timetuple()[: len(parts)] == tuple(parts)
-    if not (card.first_date <= wanted <= card.last_date or starts_early):
-        session.day_of(wanted)  # Refuses it, naming the session's dates.
-    return cursor.moved(day=int(np.searchsorted(session.dates, np.datetime64(wanted))))
+        first, last = _period(text)
+    except ValueError:
+        raise GlassdeskError(f"{text!r} is not a date like {card.last_date}, a ticker or an agent.") from None
+    if last < session.dates[0] or first > session.dates[-1]:
+        raise GlassdeskError(f"{card.name} runs from {card.first_date} to {card.last_date}.")
+    return cursor.moved(day=int(np.searchsorted(session.dates, first)))
+
+
+def _period(text: str) -> tuple[np.datetime64, np.datetime64]:
+    """The first and last day of a year, month or day that is written year first."""
+    if not (match := re.fullmatch(r"(\d{4})(?:[-/. ]?(\d\d?)(?:[-/. ]?(\d\d?))?)?", text)):
+        raise ValueError(text)
+    period = np.datetime64("-".join(part.zfill(2) for part in match.groups() if part))
+    return period.astype("datetime64[D]"), (period + 1).astype("datetime64[D]") - 1

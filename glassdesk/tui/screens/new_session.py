@@ -35,14 +35,10 @@ class NewSessionScreen(Dialog[Session]):
 
     @classmethod
     async def ask(cls, parent: Dialog[Any], workspace: Workspace) -> Session | None:
-        known = await attempt(
-            parent, "New session", lambda *_: (list_datasets(workspace), list_agents(workspace))
-        )
+        known = await attempt(parent, "New session", lambda *_: (list_datasets(workspace), list_agents(workspace)))
         return await parent.app.push_screen_wait(cls(workspace, *known)) if known else None
 
-    def __init__(
-        self, workspace: Workspace, datasets: dict[str, DataSet], agents: dict[str, AgentCard]
-    ) -> None:
+    def __init__(self, workspace: Workspace, datasets: dict[str, DataSet], agents: dict[str, AgentCard]) -> None:
         super().__init__("New session")
         self._workspace, self._datasets, self._agents = workspace, datasets, agents
 
@@ -52,10 +48,7 @@ class NewSessionScreen(Dialog[Session]):
         yield field("Data", Select(self._data_options(), allow_blank=False, value=newest.name, compact=True))
         yield field("", Button("Add data…", id="add", compact=True))
         new = [(f"a new {algorithm.upper()}", algorithm, True) for algorithm in ALGORITHMS]
-        old = [
-            (Text(f"{card.name}, trained until {card.split.last}"), card.name)
-            for card in self._agents.values()
-        ]
+        old = [(Text(f"{card.name}, trained until {card.split.last}"), card.name) for card in self._agents.values()]
         yield field("Agents", SelectionList[str](*new, *reversed(old), compact=True))
         for name, key, default in (
             ("Train until", "until", "all but the last fifth of the days"),
@@ -68,9 +61,7 @@ class NewSessionScreen(Dialog[Session]):
         ):
             yield field(name, Input(placeholder=default, id=key, compact=True))
         fractional = Checkbox("Fractional shares", account.fractional is True, id="fractional", compact=True)
-        yield field(
-            "", Horizontal(Checkbox("Turbulence stop", account.stop, id="stop", compact=True), fractional)
-        )
+        yield field("", Horizontal(Checkbox("Turbulence stop", account.stop, id="stop", compact=True), fractional))
         yield field("", Button("Start", id="start", variant="primary", compact=True))
 
     def _data_options(self) -> list[tuple[Text, str]]:
@@ -109,12 +100,10 @@ class NewSessionScreen(Dialog[Session]):
 
     def _read(self) -> tuple[Workspace, Plan]:
         until, first, last = (
-            self._value(key, date.fromisoformat, "a date like 2021-03-31")
-            for key in ("until", "first", "last")
+            self._value(key, date.fromisoformat, "a date like 2021-03-31") for key in ("until", "first", "last")
         )
         cash, fee_bp, per_order = (
-            self._value(key, _amount, "a number like 25000 or 2.5")
-            for key in ("cash", "fee_bp", "fee_per_order")
+            self._value(key, _amount, "a number like 25000 or 2.5") for key in ("cash", "fee_bp", "fee_per_order")
         )
         fractional, stop = (self.query_one(f"#{key}", Checkbox).value for key in ("fractional", "stop"))
         account = {
@@ -125,9 +114,7 @@ class NewSessionScreen(Dialog[Session]):
         }
         workspace = Workspace(self._workspace.settings.changed(account=account), self._workspace.database)
         ticked = self.query_one(SelectionList).selected
-        algorithms, agents = (
-            [name for name in names if name in ticked] for names in (ALGORITHMS, self._agents)
-        )
+        algorithms, agents = ([name for name in names if name in ticked] for names in (ALGORITHMS, self._agents))
         holdings = self._value("holdings", Path, "a file")
         return workspace, Plan(
             str(self.query_one(Select).value), algorithms, agents, until, first, last, cash, holdings

@@ -39,9 +39,7 @@ class SessionsScreen(Dialog[tuple[Session, Place]]):
         self._workspace, self._cards, self._first_run = workspace, cards, first_run
 
     def body(self) -> ComposeResult:
-        options = [
-            Option(Text(_row(card), no_wrap=True, overflow="ellipsis"), card.name) for card in self._cards
-        ]
+        options = [Option(Text(_row(card)), card.name) for card in self._cards]
         options.append(Option("New session…", NEW))
         if not self._cards:
             options.append(Option("Train the demo agents on sample data", DEMO))

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
-from rich.text import Text
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
@@ -24,9 +23,7 @@ BAR_WIDTH = 16
 MOST_ROWS = 10
 
 
-async def perform(
-    app: App[Any], heading: str, work: Work[Result], about: str = "", skippable: bool = False
-) -> Result:
+async def perform(app: App[Any], heading: str, work: Work[Result], about: str = "", skippable: bool = False) -> Result:
     """Run the work in a thread behind a progress dialog. Raises what it raises, or `CancelledError`."""
     screen = WorkScreen(heading, about, skippable)
     await app.push_screen(screen)
@@ -71,7 +68,7 @@ class WorkScreen(Dialog[None]):
     def body(self) -> ComposeResult:
         if self._about:
             yield words(self._about, "paragraph")
-        yield Static(id="steps")
+        yield Static(id="steps", markup=False, classes="rows")
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._draw)
@@ -84,7 +81,7 @@ class WorkScreen(Dialog[None]):
             rows.append(plain(f"{left(step.task, 13)} {bar} {share:4.0%}  {step.note}"))
         if self.cancelled.is_set() or self.hurried.is_set():
             rows.append("\nCancelling…" if self.cancelled.is_set() else "\nFinishing with shorter training…")
-        self.query_one("#steps", Static).update(Text("\n".join(rows), no_wrap=True, overflow="ellipsis"))
+        self.query_one("#steps", Static).update("\n".join(rows))
 
     def action_hurry(self) -> None:
         if self._skippable:

@@ -20,9 +20,7 @@ def bars(days=40, seed=0, level=1200.0, start="2021-03-01"):
 
 def with_events(frame, splits=(), dividends=()):
     """Yahoo's convention, given events as {row: value}."""
-    frame = frame.assign(
-        split=pd.Series(dict(splits), dtype=float), dividend=pd.Series(dict(dividends), dtype=float)
-    )
+    frame = frame.assign(split=pd.Series(dict(splits), dtype=float), dividend=pd.Series(dict(dividends), dtype=float))
     kept = (1 - frame["dividend"] / frame["close"].shift()).fillna(1)
     return frame.assign(adj_close=frame["close"] * _product_of_later(kept))
 

@@ -113,9 +113,7 @@ def test_ticker_from_a_file_name(stem, ticker):
 
 
 def test_columns_of_closes_are_tickers_whatever_they_spell(read):
-    prices = read(
-        "Date,low,C,V,OPEN,10107,CCI,Remarks\n2021-03-01,1,2,3,4,5,,ok\n2021-03-02,1,2,3,4,5,6,ok\n"
-    )
+    prices = read("Date,low,C,V,OPEN,10107,CCI,Remarks\n2021-03-01,1,2,3,4,5,,ok\n2021-03-02,1,2,3,4,5,6,ok\n")
     assert prices.tickers == ("10107", "C", "CCI", "LOW", "OPEN", "V")
     np.testing.assert_array_equal(prices.close, [[5, 2, np.nan, 1, 4, 3], [5, 2, 6, 1, 4, 3]])
 

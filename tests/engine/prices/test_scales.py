@@ -58,9 +58,7 @@ def test_a_blank_adjusted_close_keeps_its_scale(histories):
 
 @pytest.mark.parametrize("days", [1, 5, 40])
 def test_no_open_stays_on_another_scale_than_its_close(read, days):
-    frames = [
-        bars(days).assign(tic=tic, close=bars(days)["close"] * f) for tic, f in (("A", 0.9), ("B", 0.999))
-    ]
+    frames = [bars(days).assign(tic=tic, close=bars(days)["close"] * f) for tic, f in (("A", 0.9), ("B", 0.999))]
     prices = read(pd.concat(frames))
     assert np.isnan([prices.open, prices.high, prices.low]).all()
     np.testing.assert_allclose(prices.close[:, 1], frames[1]["close"])

@@ -59,14 +59,9 @@ def test_any_mix_of_spellings(histories, seed):
     written = frame.assign(
         date=frame["date"].dt.strftime(any_of(PATTERNS)),
         volume=frame["volume"].map(lambda size: f"{size / 1e6:.3f}M".translate(marks)),
-        **{
-            name: frame[name].map(lambda value: money.format(f"{value:,.2f}".translate(marks)))
-            for name in OHLC
-        },
+        **{name: frame[name].map(lambda value: money.format(f"{value:,.2f}".translate(marks))) for name in OHLC},
     )
-    shuffled = written.iloc[:: any_of([1, -1]), random.permutation(6)].rename(
-        columns=any_of([str.upper, str.title])
-    )
+    shuffled = written.iloc[:: any_of([1, -1]), random.permutation(6)].rename(columns=any_of([str.upper, str.title]))
     text = any_of(["", "Prices of ACME\n\n"]) + shuffled.to_csv(index=False, sep=any_of(",;\t|"))
     assert_bars(histories(text.encode(any_of(["utf-8", "utf-16", "utf-8-sig"])))["ACME"], frame)
 

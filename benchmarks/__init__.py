@@ -1,0 +1,1 @@
+"""Measurements of Glassdesk, with its peers timed in the same run."""

@@ -1,0 +1,44 @@
+"""The real FinRL package, as the reference for tests and benchmarks."""
+
+import importlib
+import importlib.util
+import os
+import sys
+
+import numpy as np
+import pandas as pd
+
+INDICATORS = ["macd", "boll_ub", "boll_lb", "rsi_30", "cci_30", "dx_30", "close_30_sma", "close_60_sma"]
+
+
+def finrl_module(name):
+    """FinRL's own `__init__` imports brokers' packages that are not installed, so an empty one stands in."""
+    if "finrl" not in sys.modules:
+        sys.modules["finrl"] = importlib.util.module_from_spec(importlib.util.find_spec("finrl"))
+    os.environ.setdefault("YF_DISABLE_CURL_CFFI", "1")  # FinRL imports yfinance, which the download tests need so.
+    return importlib.import_module(f"finrl.meta.{name}")
+
+
+def long_frame(prices):
+    """Adjusted prices in the layout of FinRL's downloader."""
+    day, column = np.nonzero(~np.isnan(prices.close))
+    factor = prices.adj_close / prices.close
+    bars = {name: (getattr(prices, name) * factor)[day, column] for name in ("open", "high", "low")}
+    bars["close"] = prices.adj_close[day, column]
+    return pd.DataFrame({"date": prices.dates.astype(str)[day], "tic": np.array(prices.tickers)[column], **bars})
+
+
+def processed(prices, turbulence=False):
+    engineer = finrl_module("preprocessor.preprocessors").FeatureEngineer(True, INDICATORS, False, turbulence)
+    return engineer.preprocess_data(long_frame(prices).assign(volume=1.0))
+
+
+def trading_env(frame, indicators=INDICATORS, cash=1_000_000, **options):
+    frame = frame.sort_values(["date", "tic"]).set_axis(frame.sort_values("date")["date"].factorize()[0])
+    count = frame["tic"].nunique()
+    fees, size = [0.001] * count, 1 + (2 + len(indicators)) * count
+    module = finrl_module("env_stock_trading.env_stocktrading")
+    settings = {"print_verbosity": 10**9} | options
+    return module.StockTradingEnv(
+        frame, count, 100, cash, [0] * count, fees, fees, 1e-4, size, count, indicators, **settings
+    )

@@ -1,0 +1,45 @@
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from glassdesk.errors import GlassdeskError
+from glassdesk.settings import load_settings
+
+CONFIG = (Path(__file__).parents[1] / "config.toml").read_text()
+
+
+def write(home, text, encoding="utf-8"):
+    home.mkdir()
+    (home / "config.toml").write_text(text, encoding)
+
+
+def test_the_shipped_file_lists_every_setting_with_its_default_and_a_comment():
+    assert tomllib.loads(CONFIG) == load_settings().model_dump()
+    assert len(re.findall(r"^# .*\n\w+ = ", CONFIG, re.M)) == len(re.findall(r"^\w+ = ", CONFIG, re.M))
+
+
+def test_flag_beats_environment_beats_file(home, monkeypatch):
+    write(home, "[account]\ncash = 1\nfee_bp = 1\nfee_per_order = 1\n", "utf-8-sig")
+    monkeypatch.setenv("GLASSDESK_ACCOUNT__CASH", "2")
+    monkeypatch.setenv("GLASSDESK_ACCOUNT__FEE_BP", "2")
+    account = load_settings().changed(account={"cash": 3, "fee_bp": None}).account
+    assert (account.cash, account.fee_bp, account.fee_per_order) == (3, 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[account]\nfee_pb = 1", "Did you mean account.fee_bp"),
+        ("[acount]\ncash = 1", "Did you mean account"),
+        ("[account]\nfee_bp = -1", "greater than or equal to 0"),
+        ("[account]\ncash = nan", "finite"),
+        ("[training]\neta = 'some'", "'auto'"),
+        ("[account\n", "must be TOML"),
+    ],
+)
+def test_mistakes_are_named(home, text, message):
+    write(home, text)
+    with pytest.raises(GlassdeskError, match=message):
+        load_settings()
