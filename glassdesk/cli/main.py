@@ -1,5 +1,6 @@
 """The `glassdesk` command."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -48,17 +49,17 @@ def paths() -> None:
 
 
 def _run_app(name: str | None) -> None:
-    from glassdesk.desk.sessions import list_sessions, open_session
+    from glassdesk.desk.sessions import open_latest, open_session
 
     workspace = open_workspace()
-    name = name or next(iter(list_sessions(workspace)), None)
-    opened = open_session(workspace, name) if name else None
+    opened = open_latest(workspace) if name is None else open_session(workspace, name)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise GlassdeskError("The app needs a terminal. For scripts, see `glassdesk --help`.")
     from glassdesk.tui.app import Glassdesk
 
     sys.setswitchinterval(0.001)  # A key should not wait long behind a background explanation.
     glassdesk = Glassdesk(workspace, opened)
+    gc.freeze()  # Or a key would now and then wait for the collector to walk every imported module.
     glassdesk.run()
     raise typer.Exit(glassdesk.return_code or 0)
 

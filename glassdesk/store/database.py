@@ -31,50 +31,41 @@ class Database:
     def __init__(self, home: Path, patience: float = 30.0) -> None:
         self.path = home / "glassdesk.duckdb"
         self._patience = patience
-        self._checked = False
 
     @contextmanager
     def reading(self, patience: float | None = None) -> Iterator[Connection]:
-        self._check()
-        with self._connected(read_only=True, patience=patience) as connection:
+        if self.path.exists():
+            with self._connected(True, patience) as connection:
+                if self._is_ready(connection):
+                    yield connection
+                    return
+        with self.writing(patience) as connection:
             yield connection
 
     @contextmanager
     def writing(self, patience: float | None = None) -> Iterator[Connection]:
         """One transaction: all of it is stored, or none."""
-        self._check()
-        with self._connected(read_only=False, patience=patience) as connection:
+        with self._connected(False, patience) as connection:
             connection.begin()
+            if not self._is_ready(connection):
+                connection.execute(resources.files(__package__).joinpath("schema.sql").read_text("utf-8"))
+                connection.execute("INSERT INTO format VALUES (?)", [FORMAT_VERSION])
             yield connection
             connection.commit()
 
-    def _check(self) -> None:
-        if self._checked:
-            return
-        version = None
-        if self.path.exists():
-            with self._connected(read_only=True) as connection:
-                version = _version(connection)
-        if version is None:
-            version = self._create()
+    def _is_ready(self, connection: Connection) -> bool:
+        """Whether the tables are there."""
+        if not connection.execute("FROM duckdb_tables() WHERE table_name = 'format'").fetchall():
+            return False
+        [(version,)] = connection.execute("SELECT version FROM format").fetchall()
         if version > FORMAT_VERSION:
             raise GlassdeskError(
                 f"{self.path} was written by a newer Glassdesk (format {version}). Upgrade to open it."
             )
-        self._checked = True
-
-    def _create(self) -> int:
-        with self._connected(read_only=False) as connection:
-            if version := _version(connection):  # Another process got there first.
-                return version
-            connection.begin()
-            connection.execute(resources.files(__package__).joinpath("schema.sql").read_text("utf-8"))
-            connection.execute("INSERT INTO format VALUES (?)", [FORMAT_VERSION])
-            connection.commit()
-        return FORMAT_VERSION
+        return True
 
     @contextmanager
-    def _connected(self, read_only: bool, patience: float | None = None) -> Iterator[Connection]:
+    def _connected(self, read_only: bool, patience: float | None) -> Iterator[Connection]:
         try:
             with (
                 _TURN,
@@ -102,12 +93,6 @@ class Database:
                         "Close its DuckDB connection and try again."
                     ) from error
                 time.sleep(random.uniform(0.005, 0.04))
-
-
-def _version(connection: Connection) -> int | None:
-    if not connection.execute("FROM duckdb_tables() WHERE table_name = 'format'").fetchall():
-        return None
-    return int(connection.execute("SELECT version FROM format").fetchall()[0][0])
 
 
 def append(connection: Connection, table: str, columns: Mapping[str, Any], **constants: Any) -> None:

@@ -5,6 +5,7 @@ from typing import ClassVar
 from rich.segment import Segment
 from rich.style import Style
 from textual.content import Content
+from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -39,7 +40,10 @@ class Lines(Widget):
         self.cursor = cursor
         self.explanation: Explanation | str | None = None
         """For the cursor's question: None while it is being worked out, and a message if that failed."""
-        self._strips: list[Strip] | None = None
+        self._lines: list[Line] = []
+        self._width = 0
+        self._strips: dict[int, Strip] = {}
+        self._role_styles: dict[str, Style] = {}
 
     def draw(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
@@ -49,32 +53,44 @@ class Lines(Widget):
         self.redraw()
 
     def redraw(self) -> None:
-        self._strips = None
-        self.refresh()
+        """Repaint only the rows that changed."""
+        width, height = self.size
+        lines = [*self.draw(width, height), *[[]] * height][:height] if width and height else []
+        if len(lines) != len(self._lines):
+            self._strips.clear()
+            self.refresh()
+        elif changed := [row for row, line in enumerate(lines) if line != self._lines[row]]:
+            for row in changed:
+                self._strips.pop(row, None)
+            self.refresh(*(Region(0, row, width, 1) for row in changed))
+        self._lines, self._width = lines, width
 
     def on_resize(self) -> None:
+        self._lines = []
         self.redraw()
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._strips = None
+        self._strips, self._role_styles = {}, {}
 
     def render_line(self, y: int) -> Strip:
-        width, height = self.size
-        if self._strips is None:
-            styles: dict[str, Style] = {"": self.rich_style}
-            lines = self.draw(width, height)[:height]
-            for role in {role for line in lines for _, role in line} - {""}:
-                styles[role] = self.get_component_rich_style(role)
-            rows = ([Segment(plain(text), styles[role]) for text, role in line if text] for line in lines)
-            self._strips = [Strip(row).adjust_cell_length(width, styles[""]) for row in rows]
-        return self._strips[y] if y < len(self._strips) else Strip.blank(width, self.rich_style)
+        if y not in self._strips:
+            line = self._lines[y] if y < len(self._lines) else []
+            segments = [Segment(plain(text), self._style(role)) for text, role in line if text]
+            self._strips[y] = Strip(segments).adjust_cell_length(self._width, self._style(""))
+        return self._strips[y]
+
+    def _style(self, role: str) -> Style:
+        if role not in self._role_styles:
+            self._role_styles[role] = self.get_component_rich_style(role) if role else self.rich_style
+        return self._role_styles[role]
 
 
 class Pane(Lines, can_focus=True):
     NUMBER: ClassVar[int]
     GUIDE: ClassVar[str]
     """How to read the pane, for the help screen."""
+    _titles = "", ""
 
     def titles(self) -> tuple[str, str]:
         """For the top and the bottom border."""
@@ -92,6 +108,7 @@ class Pane(Lines, can_focus=True):
 
     def redraw(self) -> None:
         super().redraw()
-        title, footnote = self.titles()
-        self.border_title = Content(plain(f"{self.NUMBER} {title}"))
-        self.border_subtitle = Content(plain(footnote))
+        if (titles := self.titles()) != self._titles:
+            self._titles = titles
+            self.border_title = Content(plain(f"{self.NUMBER} {titles[0]}"))
+            self.border_subtitle = Content(plain(titles[1]))
