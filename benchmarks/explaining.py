@@ -5,16 +5,16 @@ import time
 import numpy as np
 
 from benchmarks.common import PAPER_TRAINING_END, add_dow, empty_home, measure, show
-from glassdesk.desk.agents import train
 from glassdesk.desk.backtests import backtest
 from glassdesk.desk.explaining import Explainer
+from glassdesk.desk.training import Course, train
 from glassdesk.records.explanation import Question
 
 
 def run() -> None:
     with empty_home() as workspace:
         add_dow(workspace)
-        train(workspace, "dow", ["ppo"], PAPER_TRAINING_END)
+        train(workspace, Course("dow", ["ppo"], PAPER_TRAINING_END))
         session = backtest(workspace, "dow", ["ppo"])
         explainer = Explainer(workspace, session)
         for subject, ticker in (("a ticker", session.card.tickers[0]), ("the preference", None)):

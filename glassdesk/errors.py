@@ -16,6 +16,12 @@ class TryLaterError(GlassdeskError):
     exit_status = 3
 
 
+class VerificationError(GlassdeskError):
+    """A check ran, and what it checked is not so."""
+
+    exit_status = 1
+
+
 class CancelledError(GlassdeskError):
     """The user stopped the work before it changed anything."""
 

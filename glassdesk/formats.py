@@ -44,3 +44,9 @@ def count(total: int, noun: str) -> str:
 def listed(items: Sequence[str]) -> str:
     """`A`, `A and B`, or `A, B and C`."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def sparkline(values: Sequence[float]) -> str:
+    """A block per value, from the lowest to the highest."""
+    low, high = min(values, default=0), max(values, default=0)
+    return "".join("▁▂▃▄▅▆▇"[round(6 * (value - low) / (high - low)) if high > low else 3] for value in values)

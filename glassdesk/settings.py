@@ -30,6 +30,9 @@ class TrainingSettings(Section):
     seed: int = Field(default=0, ge=0, lt=2**32)
     eta: Annotated[float, Field(ge=0, le=10_000)] | Literal["auto"] = "auto"
     stay_share: float = Field(default=0.85, gt=0, lt=1)
+
+
+class HardwareSettings(Section):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
 
 
@@ -47,6 +50,7 @@ class Settings(BaseSettings):
 
     account: AccountSettings = AccountSettings()
     training: TrainingSettings = TrainingSettings()
+    hardware: HardwareSettings = HardwareSettings()
     app: AppSettings = AppSettings()
     store: StoreSettings = StoreSettings()
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from glassdesk.cli.main import main
-from glassdesk.desk.agents import train
 from glassdesk.desk.backtests import backtest
 from glassdesk.desk.sessions import open_session
+from glassdesk.desk.training import Course, train
 from glassdesk.desk.workspace import Workspace
 from glassdesk.settings import Settings, load_settings
 from glassdesk.store.database import Database
@@ -45,7 +45,7 @@ def made_home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("made") / "home"
     workspace = Workspace(Settings.model_construct().changed(training={"steps": 6000}), Database(folder))
     store_prices(workspace, "made", awkward_prices())
-    cards = train(workspace, "made", ["ppo", "td3"])
+    cards = train(workspace, Course("made", ["ppo", "td3"]))
     backtest(workspace, "made", [card.name for card in cards])
     return folder
 

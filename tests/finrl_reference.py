@@ -4,11 +4,21 @@ import importlib
 import importlib.util
 import os
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 INDICATORS = ["macd", "boll_ub", "boll_lb", "rsi_30", "cci_30", "dx_30", "close_30_sma", "close_60_sma"]
+
+
+class StableNumpy:
+    """NumPy with a stable argsort. FinRL breaks ties between orders differently on different processors."""
+
+    argsort = staticmethod(partial(np.argsort, kind="stable"))
+
+    def __getattr__(self, name):
+        return getattr(np, name)
 
 
 def finrl_module(name):
@@ -38,6 +48,7 @@ def trading_env(frame, indicators=INDICATORS, cash=1_000_000, **options):
     count = frame["tic"].nunique()
     fees, size = [0.001] * count, 1 + (2 + len(indicators)) * count
     module = finrl_module("env_stock_trading.env_stocktrading")
+    module.np = StableNumpy()
     settings = {"print_verbosity": 10**9} | options
     return module.StockTradingEnv(
         frame, count, 100, cash, [0] * count, fees, fees, 1e-4, size, count, indicators, **settings

@@ -1,5 +1,6 @@
 """Made-up markets with known answers."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -35,6 +36,11 @@ def prices_of(close, dates=None, **columns):
     }
     table |= {name: np.asarray(values, float) for name, values in columns.items()}
     return Prices(weekdays(len(close)) if dates is None else dates, tickers, **table, **flags)
+
+
+def sliced(prices, days, columns=slice(None)):
+    table = {name: getattr(prices, name)[days, columns] for name in PRICE_COLUMNS}
+    return replace(prices, dates=prices.dates[days], tickers=prices.tickers[columns], **table)
 
 
 def random_prices(days, count, seed=0, **options):

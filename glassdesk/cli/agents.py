@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -20,40 +21,84 @@ from glassdesk.cli.shared import (
     say,
 )
 from glassdesk.formats import number, percent
-from glassdesk.records.agent import ALGORITHMS
+from glassdesk.records.agent import ALGORITHMS, DEFAULT
 
 if TYPE_CHECKING:
     from glassdesk.records.agent import AgentCard
 
-app = typer.Typer(help="List agents.", no_args_is_help=True)
+app = typer.Typer(help="List and import agents.", no_args_is_help=True)
+
+EVERY_ALGORITHM = ",".join(ALGORITHMS)
+Algorithms = Annotated[str, typer.Option(help=f"Any of {', '.join(ALGORITHMS)}, separated by commas.")]
+Until = Annotated[date | None, date_option("--until", "The last day. By default the last fifth is left out.")]
+GroupName = Annotated[str | None, typer.Option(help="Agents are called NAME-ppo. By default, the data set's.")]
+Steps = Annotated[int | None, typer.Option(help="Steps for each agent.")]
+Seed = Annotated[int | None, typer.Option(help="The same seed gives the same agents.")]
+Eta = Annotated[float | None, typer.Option(metavar="BP", help="The penalty for a switch.")]
 
 
 def train(
     data: Data = "demo",
-    agents: Annotated[str, typer.Option(help="The algorithms, separated by commas.")] = ",".join(ALGORITHMS),
-    until: Annotated[
-        date | None, date_option("--until", "The last day. By default the last fifth is left out.")
-    ] = None,
-    name: Annotated[str | None, typer.Option(help="Agents are called NAME-ppo. By default, the data set's.")] = None,
-    steps: Annotated[int | None, typer.Option(help="Steps for each agent.")] = None,
-    seed: Annotated[int | None, typer.Option(help="The same seed gives the same agents.")] = None,
-    eta: Annotated[float | None, typer.Option(metavar="BP", help="The penalty for a switch.")] = None,
+    agents: Algorithms = EVERY_ALGORITHM,
+    since: Annotated[date | None, date_option("--from", "The first day. By default, the data set's.")] = None,
+    until: Until = None,
+    name: GroupName = None,
+    preset: Annotated[str, typer.Option(help="default, or thesis for Portelli's set-up.")] = DEFAULT,
+    steps: Steps = None,
+    seed: Seed = None,
+    eta: Eta = None,
     fee_bp: FeeBp = None,
     as_json: AsJson = False,
 ) -> None:
-    """Train agents, each with its stay-or-switch controller.
+    """Train agents, each with its stay-or-switch controller. If interrupted, run it again to carry on.
 
     Example: glassdesk train --data demo --agents ppo,td3 --until 2020-06-30
     """
-    from glassdesk.desk.agents import train
+    from glassdesk.desk.training import Course, train
 
-    workspace = open_workspace(training={"steps": steps, "seed": seed, "eta": eta}, account={"fee_bp": fee_bp})
+    workspace = open_workspace(training={"seed": seed, "eta": eta}, account={"fee_bp": fee_bp})
     with progress() as report:
-        cards = train(workspace, data, comma_list(agents), until, name, report)
+        cards = train(workspace, Course(data, comma_list(agents), until, since, name, preset, steps), report)
     _print_agents(cards, as_json)
     if not as_json:
         say(f"\nTrained on {cards[0].split}. Later days are untouched.")
         say(f"Next: glassdesk backtest --data {data} --agents {','.join(card.name for card in cards)}")
+
+
+@app.command("import")
+def import_(
+    path: Annotated[Path, typer.Argument(metavar="ZIP", help="From model.save: A2C, PPO, DDPG, TD3 or SAC.")],
+    data: Data,
+    name: Annotated[str, typer.Option(help="A name for the agent.")],
+    tickers: Annotated[str, typer.Option(help="In the agent's order. By default all, alphabetically.")] = "",
+    indicators: Annotated[str, typer.Option(help="In the agent's order. By default FinRL's eight.")] = "",
+    hmax: Annotated[int, typer.Option(help="The most shares in one order.")] = 100,
+    stop: Annotated[float | None, typer.Option(metavar="LEVEL", help="FinRL's turbulence_threshold.")] = None,
+    stop_on: Annotated[str, typer.Option(help="FinRL's risk_indicator_col: turbulence or vix.")] = "turbulence",
+    normalize: Annotated[Path | None, typer.Option(metavar="FILE", help="VecNormalize's, as JSON or NPZ.")] = None,
+    no_normalize: Annotated[bool, typer.Option("--no-normalize", help="Observations were not normalised.")] = False,
+    trained_until: Annotated[date | None, date_option("--trained-until", "The last day it was trained on.")] = None,
+    check_actions: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own run, to compare with.")] = None,
+    cash: Annotated[float | None, typer.Option(help="The cash that your run started with.")] = None,
+    fee_bp: FeeBp = None,
+    eta: Eta = None,
+    as_json: AsJson = False,
+) -> None:
+    """Import an agent that was trained with FinRL or Stable-Baselines3. Nothing is unpickled.
+
+    Example: glassdesk agents import agent_ppo.zip --data dow --name mine --trained-until 2020-06-30
+    """
+    from glassdesk.desk.adopting import Origin, adopt
+
+    workspace = open_workspace(training={"eta": eta}, account={"fee_bp": fee_bp, "cash": cash})
+    design = comma_list(tickers), comma_list(indicators), hmax, stop, stop_on
+    with progress() as report:
+        origin = Origin(*design, normalize, no_normalize, trained_until, check_actions)
+        card, lines = adopt(workspace, path, data, name, origin, report)
+    if as_json:
+        print_json({"agents": [asdict(card)], "notes": lines})
+    else:
+        say("\n".join([*lines, f"\nNext: glassdesk backtest --data {data} --agents {name}"]))
 
 
 @app.command("list")
@@ -72,7 +117,7 @@ def _print_agents(cards: Iterable["AgentCard"], as_json: bool) -> None:
         [
             c.name,
             c.dataset,
-            str(c.split.last),
+            str(c.split.last) if c.training_known else "unknown",
             f"{c.steps:,}",
             number(c.seconds),
             number(c.eta, 2),

@@ -48,7 +48,7 @@ def explain(
     if as_json:
         in_sample = opened.card.agent(agent).is_in_sample(day)
         subject = {"session": session, "agent": question.agent, "date": day, "in_sample": in_sample}
-        print_json(subject | explanation_record(explanation))
+        print_json(subject | explanation_record(opened, explanation))
         return
     attribution, narrative = explanation.attribution, explanation.narrative
     rows = [
@@ -60,6 +60,6 @@ def explain(
             "",
         ],
     ]
-    print_table([f"{question.agent} on {day}", "bp" if preference else "%", "error"], rows)
+    print_table([f"{question.agent} on {day}", opened.card.unit(question), "error"], rows)
     for audience, text in (("Novice", narrative.novice), ("Expert", narrative.expert)):
         say("\n" + textwrap.fill(f"{audience}: {text}", 78))

@@ -1,5 +1,6 @@
 """`glassdesk backtest`, `export` and `sessions`."""
 
+import textwrap
 from dataclasses import asdict
 from datetime import date
 from pathlib import Path
@@ -20,7 +21,6 @@ from glassdesk.cli.shared import (
     progress,
     say,
 )
-from glassdesk.formats import number, percent
 
 if TYPE_CHECKING:
     from glassdesk.records.session import Session
@@ -104,33 +104,20 @@ def show(session: SessionName, as_json: AsJson = False) -> None:
 
 
 def _print_scores(session: "Session", as_json: bool) -> None:
-    from glassdesk.desk.sessions import scores
+    from glassdesk.desk.scoring import scoreboard
 
-    card, scored = session.card, scores(session)
-    in_sample = {agent.name: sum(map(agent.is_in_sample, session.dates.tolist())) for agent in card.agents}
+    card, board = session.card, scoreboard(session)
     if as_json:
         print_json(
             {"session": card.name, "from": card.first_date, "to": card.last_date, "labels": card.caveats}
             | {"terms": asdict(card.terms), "days_per_year": card.days_per_year}
-            | {"metrics": {name: scored[name] | {"in_sample_days": days} for name, days in in_sample.items()}}
-            | {"baselines": {name: scored[name] for name in card.baselines}}
+            | {"metrics": {name: board.scores[name] | asdict(judged) for name, judged in board.judgements.items()}}
+            | {"baselines": {name: board.scores[name] for name in card.baselines}}
         )
         return
-    columns = {
-        "final_value": ("final value", lambda value: number(value, 2)),
-        "total_return": ("return", percent),
-        "sharpe": ("Sharpe", lambda value: number(value, 2)),
-        "max_drawdown": ("drawdown", percent),
-        "turnover": ("turnover", number),
-        "stay_share": ("stays", lambda value: percent(value, 0)),
-    }
-    rows = [
-        [name, *("–" if score[key] is None else spell(score[key]) for key, (_, spell) in columns.items())]
-        for name, score in scored.items()
-    ]
-    say(" · ".join([card.name, f"{card.first_date} to {card.last_date}", *card.caveats]) + "\n")
-    print_table(["", *(title for title, _ in columns.values())], rows)
-    for name, days in in_sample.items():
-        if days:
-            say(f"{name} is in-sample on {days:,} of these {len(session.dates):,} days, so its scores are no test.")
+    header, *rows = board.table()
+    say(board.heading + "\n")
+    print_table(header, rows)
+    for remark in board.remarks():
+        say("\n" + textwrap.fill(remark, 78, break_on_hyphens=False))
     say(f"\nNext: glassdesk open {card.name}")

@@ -14,14 +14,14 @@ from glassdesk.desk.workspace import Workspace, check_name
 from glassdesk.engine import baselines
 from glassdesk.engine.backtest import following, run_backtest
 from glassdesk.engine.indicators import WARM_UP
-from glassdesk.engine.market import Market, build_market, tradable
+from glassdesk.engine.market import Market, build_market, is_traded_as_quoted, tradable
 from glassdesk.engine.metrics import days_per_year
 from glassdesk.errors import GlassdeskError, TryLaterError, UnknownNameError
 from glassdesk.records.agent import AgentCard
 from glassdesk.records.orders import Terms
 from glassdesk.records.prices import DataSet
 from glassdesk.records.progress import Progress, Report, silent
-from glassdesk.records.session import EQUAL_WEIGHT, INDEX, Session, SessionCard
+from glassdesk.records.session import EQUAL_WEIGHT, INDEX, MINIMUM_VARIANCE, Session, SessionCard
 from glassdesk.store import datasets, sessions
 
 
@@ -50,14 +50,16 @@ def backtest(
     prices = tradable(everything, None if last is None else np.datetime64(last))
     if not len(prices.dates):
         raise GlassdeskError(f"{dataset.name} starts on {dataset.first_date}, after {last}. Choose a later end.")
-    market, calendar = build_market(prices), days_per_year(prices.dates)
+    market, calendar = build_market(prices, cards), days_per_year(prices.dates)
     start = _first_day(market, dataset, cards, first, last)
     market = market.cut(slice(start, None))
     terms = _terms(workspace, market, calendar, holdings, cash)
     report(Progress("Features", 1, 1))
 
     strategies = {card.name: following(load_agent(workspace, card), market) for card in cards}
-    strategies[EQUAL_WEIGHT] = baselines.buy_and_hold(baselines.equal_weights(market))
+    yardsticks = {EQUAL_WEIGHT: baselines.equal_weight, MINIMUM_VARIANCE: baselines.minimum_variance(prices, start)}
+    same_close = all(card.flat for card in cards)
+    strategies |= {who: baselines.at_same_close(plan) if same_close else plan for who, plan in yardsticks.items()}
     tracks = {who: run_backtest(who, strategy, market, terms, report) for who, strategy in strategies.items()}
     if index := baselines.index_track(everything, market, tracks[EQUAL_WEIGHT].value[0]):
         tracks[INDEX] = index
@@ -72,7 +74,7 @@ def backtest(
         agents=tuple(cards),
         baselines=tuple(tracks)[len(cards) :],
         terms=terms,
-        as_traded=prices.events_known,
+        as_traded=is_traded_as_quoted(prices, cards),
         has_opens=bool((prices.open[: start + 1] > 0).any()),
         currency=dataset.currency,
         days_per_year=calendar,
@@ -86,7 +88,7 @@ def backtest(
 def _first_day(
     market: Market, dataset: DataSet, cards: Sequence[AgentCard], first: date | None, last: date | None
 ) -> int:
-    ready = ~np.isnan(next(iter(market.features.ticker.values()))).all(axis=1)
+    ready = np.all([market.available(card).any(axis=1) for card in cards], axis=0)
     if ready.sum() < 2:
         raise GlassdeskError(
             f"Too little history: a backtest needs {WARM_UP + 2} days of prices, {WARM_UP} of them to warm up the "

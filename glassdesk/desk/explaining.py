@@ -61,9 +61,9 @@ class Explainer:
     def explain(self, question: Question) -> Explanation:
         self._read_around(question.day)
         if question not in self._known:
-            from glassdesk.explain.attribution import attribute  # Not needed for a first frame.
+            from glassdesk.explain.attribution import STATES, attribute  # Not needed for a first frame.
 
-            attribution = attribute(self._agent(question.agent), self._session, question)
+            attribution = attribute(self._agent(question.agent, STATES), self._session, question)
             narrative = narrate(gather(self._session, question, attribution))
             self._known[question] = Explanation(question, attribution, narrative)
             self._unsaved.append(self._known[question])
@@ -80,9 +80,9 @@ class Explainer:
                 sessions.save_place(connection, self._session.card.name, place)
         self._unsaved = []
 
-    def _agent(self, name: str) -> "Agent":
+    def _agent(self, name: str, states: int) -> "Agent":
         if name not in self._agents:
-            self._agents[name] = load_agent(self._workspace, self._session.card.agent(name))
+            self._agents[name] = load_agent(self._workspace, self._session.card.agent(name), states)
         return self._agents[name]
 
     def _read_around(self, day: int) -> None:

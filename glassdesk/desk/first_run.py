@@ -7,7 +7,7 @@ from glassdesk.desk.agents import list_agents
 from glassdesk.desk.data import DEMO
 from glassdesk.desk.planning import Plan, carry_out
 from glassdesk.desk.workspace import Workspace
-from glassdesk.records.agent import ALGORITHMS
+from glassdesk.records.agent import ALGORITHMS, DEFAULT
 from glassdesk.records.progress import Report
 from glassdesk.records.session import Session
 
@@ -17,6 +17,10 @@ TRAINED_UNTIL = date(2020, 6, 30)
 def demo_session(workspace: Workspace, report: Report, hurried: Callable[[], bool]) -> Session:
     """Agents left by an earlier, interrupted first run are used again."""
     known = list_agents(workspace).values()
-    ready = {card.algorithm: card.name for card in known if (card.dataset, card.split.last) == (DEMO, TRAINED_UNTIL)}
+    ready = {
+        card.algorithm: card.name
+        for card in known
+        if (card.dataset, card.origin, card.split.last) == (DEMO, DEFAULT, TRAINED_UNTIL)
+    }
     missing = [algorithm for algorithm in ALGORITHMS if algorithm not in ready]
     return carry_out(workspace, Plan(DEMO, missing, list(ready.values()), TRAINED_UNTIL), report, hurried)

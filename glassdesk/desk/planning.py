@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 
-from glassdesk.desk.agents import train
 from glassdesk.desk.data import find_dataset
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError
+from glassdesk.records.agent import DEFAULT
 from glassdesk.records.progress import Report
 from glassdesk.records.session import Session
 
@@ -25,6 +25,7 @@ class Plan:
     last: date | None = None
     cash: float | None = None
     holdings: Path | None = None
+    preset: str = DEFAULT
 
 
 def carry_out(workspace: Workspace, plan: Plan, report: Report, hurried: Callable[[], bool]) -> Session:
@@ -33,11 +34,14 @@ def carry_out(workspace: Workspace, plan: Plan, report: Report, hurried: Callabl
         raise GlassdeskError("Choose at least one agent.")
     names = list(plan.agents)
     if plan.algorithms:
+        from glassdesk.desk.training import Course, train
+
         until = plan.until or (plan.first - timedelta(1) if plan.first else None)
         end = min(plan.last or date.max, find_dataset(workspace, plan.data).last_date)
         if until and (plan.first or until) >= end:
             raise GlassdeskError(f"That leaves no days to step through: they end on {end}. Choose earlier dates.")
-        names += [card.name for card in train(workspace, plan.data, plan.algorithms, until, None, report, hurried)]
+        course = Course(plan.data, plan.algorithms, until, preset=plan.preset)
+        names += [card.name for card in train(workspace, course, report, hurried)]
     from glassdesk.desk.backtests import backtest
 
     return backtest(workspace, plan.data, names, plan.first, plan.last, None, plan.holdings, plan.cash, report)

@@ -1,7 +1,6 @@
-"""Stored sessions: listing, opening and scoring them."""
+"""Stored sessions: listing and opening them."""
 
 from glassdesk.desk.workspace import Workspace
-from glassdesk.engine.metrics import score
 from glassdesk.errors import UnknownNameError
 from glassdesk.records.session import Place, Session, SessionCard
 from glassdesk.store import sessions
@@ -29,8 +28,3 @@ def open_latest(workspace: Workspace) -> tuple[Session, Place] | None:
 
 def _load(connection: Connection, card: SessionCard) -> tuple[Session, Place]:
     return sessions.load_session(connection, card), sessions.load_place(connection, card.name)
-
-
-def scores(session: Session) -> dict[str, dict[str, float | None]]:
-    """For the whole session, so with hindsight. Agents come first, then baselines."""
-    return {name: score(track, session.card.days_per_year) for name, track in session.tracks.items()}

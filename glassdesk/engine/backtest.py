@@ -15,19 +15,25 @@ from glassdesk.records.progress import Progress, Report, silent
 from glassdesk.records.session import Track
 
 NO_ORDERS = tuple(np.zeros(0, kind) for kind in (int, int, float, float, float, float, float, int))
-_RECORDED = ("action", "proposal", "gain", "cost", "preference")
+SATURATED = 0.99
+_RECORDED = ("action", "proposal", "gain", "cost", "preference", "saturation", "novelty")
 
 
 @dataclass(frozen=True)
 class Choice:
-    """One evening's decision for one account."""
+    """One evening's decision for one account. `Track` describes the fields that are recorded."""
 
     action: int
     proposal: Floats
-    target: Floats
+    instruction: Floats
+    in_shares: bool = False
     gain: float = np.nan
     cost: float = np.nan
     preference: float = np.nan
+    saturation: float = np.nan
+    novelty: float = np.nan
+    request: Floats | None = None
+    """The proposer's own instruction, whatever became of it."""
 
 
 Strategy = Callable[[Accounts, Choice | None], Choice]
@@ -39,9 +45,19 @@ def following(agent: Agent, market: Market) -> Strategy:
 
     def choose(account: Accounts, last: Choice | None) -> Choice:
         evening = decide(agent, view, account, agent.card.eta, None if last is None else np.array([last.action]))
-        verdict = evening.verdict
-        parts = verdict.gain[0], verdict.cost[0], evening.preference[0]
-        return Choice(evening.action[0], verdict.wanted[0], evening.target[0], *parts)
+        verdict, columns = evening.verdict, evening.columns
+        wanted, request = np.zeros(len(market.tickers)), np.full(len(market.tickers), np.nan)
+        wanted[columns], request[columns] = verdict.proposal.wanted[0], verdict.proposal.instruction[0]
+        if view.in_shares:
+            trial = account.take(np.zeros(1, int))
+            trial.trade(request[None])
+            wanted = trial.weights()[0]
+        judged = view.available[account.days[0], columns]
+        count = max(judged.sum(), 1)
+        saturation = (np.abs(verdict.proposal.scores[0, judged]) > SATURATED).sum() / count
+        changed = np.nan if last is None or last.request is None else np.abs(request - last.request) > 1e-6
+        parts = verdict.gain[0], verdict.cost[0], evening.preference[0], saturation, np.sum(changed) / count
+        return Choice(evening.action[0], wanted, evening.instruction[0], view.in_shares, *parts, request)
 
     return choose
 
@@ -59,21 +75,28 @@ def run_backtest(name: str, strategy: Strategy, market: Market, terms: Terms, re
             report(Progress(name, day, days))
         cash[day], value[day], shares[day] = account.cash[0], account.value()[0], account.shares[0]
         choices.append(strategy(account, choices[-1] if choices else None))
-        target = choices[-1].target[None]
-        estimate = None if np.isnan(target).all() else account.estimate(target)
-        if day + 1 < days:
-            account.next_day()
-        if estimate is not None:
-            orders.append(_orders(day, estimate, account.rebalance(target) if day + 1 < days else _pending(estimate)))
+        if sent := _send(account, choices[-1], is_last=day + 1 == days):
+            orders.append(_orders(day, *sent))
     report(Progress(name, days, days))
     stages = {stage: np.array([getattr(choice, stage) for choice in choices]) for stage in _RECORDED}
     log = OrderLog(*map(np.concatenate, zip(*orders, strict=True)))
     return Track(cash=cash, value=value, shares=shares, orders=log, **stages)
 
 
-def _pending(estimate: Floats) -> Fills:
+def _send(account: Accounts, choice: Choice, is_last: bool) -> tuple[Floats, Fills] | None:
+    """Take the account to the next close, and return the evening's estimate and the fills, if there are orders."""
+    instruction = choice.instruction[None]
+    if np.isnan(instruction).all():
+        if not is_last:
+            account.next_day()
+        return None
+    estimate = np.nan_to_num(instruction) if choice.in_shares else account.estimate(instruction)
+    if not is_last:
+        return estimate, account.advance(instruction, choice.in_shares)
+    if choice.in_shares:
+        return estimate, account.trade(instruction)
     nothing = np.zeros_like(estimate)
-    return Fills(estimate, nothing, nothing + np.nan, nothing, np.where(estimate != 0, Result.PENDING, Result.NONE))
+    return estimate, Fills(estimate, nothing, nothing + np.nan, nothing, (estimate != 0) * Result.PENDING)
 
 
 def _orders(day: int, estimate: Floats, fills: Fills) -> tuple[np.ndarray, ...]:

@@ -1,8 +1,12 @@
-"""What the agents are measured against."""
+"""What the agents are measured against. The turbulence stop does not apply to them."""
+
+from dataclasses import replace
 
 import numpy as np
+from scipy.optimize import nnls
 
 from glassdesk.engine.backtest import NO_ORDERS, Choice, Strategy
+from glassdesk.engine.conditions import COVARIANCE_DAYS, LEAST_COVARIANCE_DAYS, daily_returns, shrunk_covariance
 from glassdesk.engine.market import Market
 from glassdesk.engine.simulator import Accounts
 from glassdesk.records.arrays import Floats
@@ -11,23 +15,50 @@ from glassdesk.records.prices import Prices
 from glassdesk.records.session import Action, Track
 
 
-def buy_and_hold(weights: Floats) -> Strategy:
-    """Trade to some weights on the first day and never again. The turbulence stop does not apply."""
+def equal_weight(account: Accounts, last: Choice | None) -> Choice:
+    """Buy the same amount of everything that has a price on the first day, and hold it."""
+    priced = account.priced[0]
+    if last is None:
+        return Choice(Action.OPEN, priced / priced.sum(), np.where(priced, 1 / priced.sum(), np.nan))
+    # A ticker whose market was shut on the day of the fill is bought as soon as it can be.
+    missed = (last.instruction > 0) & ~priced & (not last.in_shares)
+    return Choice(Action.STAY, last.proposal, np.where(missed, last.proposal, np.nan))
+
+
+def minimum_variance(prices: Prices, start: int) -> Strategy:
+    """Each month, move to the long-only mix that varied least over the past year. `start` is the first day."""
+    returns, months = daily_returns(prices).to_numpy(), prices.dates.astype("datetime64[M]")
 
     def choose(account: Accounts, last: Choice | None) -> Choice:
-        if last is None:
-            return Choice(Action.OPEN, weights, np.where(account.priced[0], weights, np.nan))
-        # A ticker whose market was shut on the day of the fill is bought as soon as it can be.
-        missed = ~np.isnan(last.target) & (weights > 0) & ~account.priced[0]
-        return Choice(Action.STAY, weights, np.where(missed, weights, np.nan))
+        day, priced = start + account.days[0], account.priced[0]
+        if last is not None and months[day] == months[day - 1]:
+            return Choice(Action.STAY, last.proposal, np.full(len(priced), np.nan))
+        window = returns[max(day + 1 - COVARIANCE_DAYS, 0) : day + 1]
+        known = priced & (np.isfinite(window).sum(axis=0) >= LEAST_COVARIANCE_DAYS)
+        weights = account.weights()[0] * ~priced
+        if known.any():
+            centred = np.nan_to_num(window[:, known] - np.nanmean(window[:, known], axis=0))
+            weights[known] = least_variance(shrunk_covariance(100 * centred)[0]) * (1 - weights.sum())
+        return Choice(Action.SWITCH, weights, np.where(priced, weights, np.nan))
 
     return choose
 
 
-def equal_weights(market: Market) -> Floats:
-    """Over the tickers that have a price on the first day."""
-    priced = ~np.isnan(market.quotes.fill[0])
-    return priced / priced.sum()
+def least_variance(covariance: Floats) -> Floats:
+    """Minimising x'Σx − 2·sum(x) over x ≥ 0 is a least-squares problem, and x has the right proportions."""
+    root = np.linalg.cholesky(covariance)
+    weights, _ = nnls(root.T, np.linalg.solve(root, np.ones(len(root))))
+    return weights / weights.sum()
+
+
+def at_same_close(strategy: Strategy) -> Strategy:
+    """The same strategy on the terms of flat agents: filled at the close just seen."""
+
+    def choose(account: Accounts, last: Choice | None) -> Choice:
+        choice = strategy(account, last)
+        return replace(choice, instruction=account.estimate(choice.instruction[None])[0], in_shares=True)
+
+    return choose
 
 
 def index_track(prices: Prices, market: Market, opening_value: float) -> Track | None:
@@ -39,16 +70,7 @@ def index_track(prices: Prices, market: Market, opening_value: float) -> Track |
     if dates[0] > market.dates[0] or dates[-1] < market.dates[-1] - np.timedelta64(5, "D"):
         return None
     level = level[np.searchsorted(dates, market.dates, side="right") - 1]
-    days, nothing = len(level), np.zeros(market.quotes.close.shape)
-    unknown, value = np.full(days, np.nan), opening_value * level / level[0]
-    return Track(
-        np.full(days, Action.STAY),
-        unknown,
-        unknown,
-        unknown,
-        0 * value,
-        value,
-        nothing,
-        nothing,
-        OrderLog(*NO_ORDERS),
-    )
+    nothing, value = np.zeros(market.quotes.close.shape), opening_value * level / level[0]
+    unknown = dict.fromkeys(("gain", "cost", "preference", "saturation", "novelty"), value * np.nan)
+    held = {"cash": 0 * value, "value": value, "shares": nothing, "proposal": nothing}
+    return Track(action=np.full(len(value), Action.STAY), orders=OrderLog(*NO_ORDERS), **unknown, **held)

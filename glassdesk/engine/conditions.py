@@ -9,6 +9,7 @@ from glassdesk.records.arrays import Dates, Floats
 from glassdesk.records.features import MARKET_REGIME, SHOCK, TURBULENCE
 from glassdesk.records.prices import Prices
 
+MARKET_INPUTS = ("market_volatility", TURBULENCE, MARKET_REGIME)
 REGIME_DAYS = 60
 COVARIANCE_DAYS = 252
 LEAST_COVARIANCE_DAYS = 40
@@ -19,10 +20,15 @@ STOP_BREADTH = 2.0
 """More than half of the tickers must move this many of their own deviations for the stop to fire."""
 
 
+def daily_returns(prices: Prices) -> pd.DataFrame:
+    """Since each ticker's last bar."""
+    closes = pd.DataFrame(prices.adj_close)
+    return closes / closes.ffill().shift() - 1
+
+
 def market_features(prices: Prices) -> dict[str, Floats]:
     """(T,) per feature."""
-    closes = pd.DataFrame(prices.adj_close)
-    returns = closes / closes.ffill().shift() - 1
+    returns = daily_returns(prices)
     market = returns.mean(axis="columns").fillna(0)
     distance, breadth = _unusualness(prices.dates, returns.to_numpy())
     past = pd.Series(distance).expanding()

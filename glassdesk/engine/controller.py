@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glassdesk.engine.network import AVAILABLE, HOLDING, Perceptron
+from glassdesk.engine.network import AVAILABLE, HOLDING
+from glassdesk.engine.perceptron import Perceptron
 from glassdesk.engine.state import CLIP
 from glassdesk.records.arrays import Floats
 from glassdesk.records.orders import Terms

@@ -1,11 +1,13 @@
 """Everything that agents and accounts need from a data set."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from glassdesk.engine.quotes import Quotes, adjusted_quotes, traded_quotes
-from glassdesk.records.arrays import Dates, Ints
+from glassdesk.records.agent import AgentCard
+from glassdesk.records.arrays import Dates, Ints, Mask
 from glassdesk.records.features import Features
 from glassdesk.records.prices import PRICE_COLUMNS, Prices
 
@@ -16,6 +18,10 @@ class Market:
     tickers: tuple[str, ...]
     quotes: Quotes
     features: Features
+
+    def available(self, card: AgentCard) -> Mask:
+        """(T, N): where the agent has all of its features."""
+        return ~np.any([np.isnan(self.features.ticker[name]) for name in card.ticker_features], axis=0)
 
     def cut(self, days: slice, columns: Ints | None = None) -> "Market":
         columns = np.arange(len(self.tickers)) if columns is None else columns
@@ -42,11 +48,19 @@ def tradable(prices: Prices, until: np.datetime64 | None = None) -> Prices:
     )
 
 
-def build_market(prices: Prices) -> Market:
-    """From `tradable` prices."""
+def build_market(prices: Prices, cards: Sequence[AgentCard] = ()) -> Market:
+    """From `tradable` prices, with the usual features and any others that these agents read."""
     # These need pandas, which training workers and explanations can do without.
     from glassdesk.engine.conditions import market_features
+    from glassdesk.engine.flat_features import flat_features
     from glassdesk.engine.indicators import ticker_features
 
-    quotes = traded_quotes(prices) if prices.events_known else adjusted_quotes(prices)
-    return Market(prices.dates, prices.tickers, quotes, Features(ticker_features(prices), market_features(prices)))
+    quotes = traded_quotes(prices) if is_traded_as_quoted(prices, cards) else adjusted_quotes(prices)
+    flat = flat_features(prices, cards)
+    features = Features({**ticker_features(prices), **flat.ticker}, {**market_features(prices), **flat.market})
+    return Market(prices.dates, prices.tickers, quotes, features)
+
+
+def is_traded_as_quoted(prices: Prices, cards: Sequence[AgentCard]) -> bool:
+    """A flat agent counts in shares at adjusted prices, so beside one every account does."""
+    return prices.events_known and not any(card.flat for card in cards)

@@ -3,14 +3,10 @@
 Training runs it on torch tensors. Backtests and explanations run it on NumPy arrays, and so start without torch.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from array_api_compat import array_namespace, device
-
-from glassdesk.records.arrays import Floats
 
 Array = Any
 """A NumPy array or a torch tensor."""
@@ -18,30 +14,6 @@ Network = Callable[[Array], Array]
 
 # An observation is (B, N, columns): a ticker's own features, the market's, then these two.
 HOLDING, AVAILABLE = -2, -1
-
-
-@dataclass(frozen=True)
-class Perceptron:
-    """A trained multi-layer perceptron, as torch's (outputs, inputs) weights and their biases."""
-
-    layers: tuple[tuple[Floats, Floats], ...]
-
-    @classmethod
-    def read(cls, tensors: Mapping[str, Floats], prefix: str) -> "Perceptron":
-        """From a `Sequential`'s entries in a state dictionary."""
-        names = [name for name in tensors if name.startswith(f"{prefix}.") and name.endswith(".weight")]
-        positions = sorted(int(name.split(".")[-2]) for name in names)
-        return cls(tuple((tensors[f"{prefix}.{p}.weight"], tensors[f"{prefix}.{p}.bias"]) for p in positions))
-
-    def __call__(self, inputs: Floats) -> Floats:
-        # With the long axis last, narrow layers run several times faster.
-        values = inputs.reshape(-1, inputs.shape[-1]).T
-        for position, (weight, bias) in enumerate(self.layers):
-            if position:
-                np.maximum(values, 0, out=values)
-            values = weight @ values
-            values += bias[:, None]
-        return values.T.reshape(*inputs.shape[:-1], -1)
 
 
 def act(score: Network, exposure: Network, observation: Array, market_size: int) -> Array:

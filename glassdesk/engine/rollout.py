@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glassdesk.engine.agent import Agent, Verdict, live_columns, state_of
+from glassdesk.engine.agent import Agent, Verdict
 from glassdesk.engine.controller import Fees
 from glassdesk.engine.market import Market
 from glassdesk.engine.simulator import Accounts
@@ -20,13 +20,19 @@ class View:
     """A market as one agent sees it."""
 
     def __init__(self, market: Market, card: AgentCard) -> None:
-        self.market = market
+        self.market, self.in_shares = market, card.flat is not None
         self.ticker, self.conditions = market.features.stacked(card.ticker_features, card.market_features)
         self.available = ~np.isnan(self.ticker[..., 0])
+        if card.flat is None:
+            self.stops = market.features.market[SHOCK] > 0
+        elif card.flat.stop_feature:
+            self.stops = market.features.market[card.flat.stop_feature] >= card.flat.stop_level
+        else:
+            self.stops = np.zeros(len(market.dates), bool)
 
-    def state(self, accounts: Accounts) -> State:
-        own, conditions = accounts.today(self.ticker), self.conditions[accounts.days]
-        return state_of(own, conditions, accounts.shares, accounts.close, accounts.value())
+    def state(self, agent: Agent, accounts: Accounts) -> State:
+        features = accounts.today(self.ticker), self.conditions[accounts.days]
+        return agent.proposer.state(*features, accounts.shares, accounts.cash, accounts.close, accounts.value())
 
 
 @dataclass(frozen=True)
@@ -34,46 +40,45 @@ class Evening:
     """The decisions of B accounts after a close."""
 
     state: State
+    columns: Ints
+    """The tickers that the verdict is about."""
     verdict: Verdict
     preference: Floats
     action: Ints
-    target: Floats
-    """(B, N) weights to trade to, and NaN where no order is sent."""
+    instruction: Floats
+    """(B, N) for `Accounts.advance`."""
 
 
 def decide(agent: Agent, view: View, accounts: Accounts, eta: Floats | float, previous: Ints | None) -> Evening:
     """`previous` holds yesterday's actions, and is None on the accounts' first day."""
-    state = view.state(accounts)
-    verdict = _judge(agent, state, Fees.of(accounts.terms, accounts.value()))
+    state = view.state(agent, accounts)
+    columns = agent.proposer.columns(state, view.market.tickers)
+    verdict = agent.judge(state.columns(columns), Fees.of(accounts.terms, accounts.value()))
     preference = verdict.preference(eta)
     action = np.where(preference < 0, Action.SWITCH, Action.STAY)
-    if previous is None:
-        action[(action == Action.STAY) & ~accounts.shares.any(axis=1)] = Action.OPEN
+    instruction = np.full(accounts.shares.shape, np.nan)
+    instruction[:, columns] = verdict.proposal.instruction
+    stopped = view.stops[accounts.days] & accounts.terms.stop
+    if view.in_shares:
+        # It trades whatever the controller advises. FinRL exempts the first day from the stop.
+        stopped &= previous is not None
+        instruction[stopped] = -accounts.shares[stopped]
     else:
-        action[previous == Action.STOP] = Action.RESUME
-    target = np.where((action != Action.STAY)[:, None] & state.available, verdict.wanted, np.nan)
-    if accounts.terms.stop and (stopped := view.market.features.market[SHOCK][accounts.days] > 0).any():
-        action[stopped] = Action.STOP
-        target[stopped] = np.where(accounts.priced, 0, np.nan)[stopped]
-    return Evening(state, verdict, preference, action, target)
+        if previous is None:
+            action[(action == Action.STAY) & ~accounts.shares.any(axis=1)] = Action.OPEN
+        else:
+            action[previous == Action.STOP] = Action.RESUME
+        instruction[action == Action.STAY] = np.nan
+        instruction[stopped] = np.where(accounts.priced[stopped], 0, np.nan)
+    action[stopped] = Action.STOP
+    return Evening(state, columns, verdict, preference, action, instruction)
 
 
 def roll(agent: Agent, view: View, accounts: Accounts, eta: Floats | float, days: int) -> Iterator[Evening]:
-    """Run the accounts through some days. The last evening's orders are left pending."""
+    """Run the accounts through some days. The last evening's orders are not sent."""
     evening = decide(agent, view, accounts, eta, None)
     yield evening
     for _ in range(days - 1):
-        accounts.next_day()
-        accounts.rebalance(evening.target)
+        accounts.advance(evening.instruction, view.in_shares)
         evening = decide(agent, view, accounts, eta, evening.action)
         yield evening
-
-
-def _judge(agent: Agent, state: State, fees: Fees) -> Verdict:
-    live = live_columns(state)
-    if len(live) in (0, state.holding.shape[1]):
-        return agent.judge(state, fees)
-    verdict = agent.judge(state.columns(live), fees)
-    wanted = np.zeros(state.holding.shape)
-    wanted[:, live] = verdict.wanted
-    return Verdict(wanted, verdict.gain, verdict.cost)

@@ -48,6 +48,9 @@ class Accounts:
     def value(self) -> Floats:
         return fills.worth(self.cash, self.shares, self.close)
 
+    def weights(self) -> Floats:
+        return self.shares * self.close / self.value()[:, None]
+
     def value_at_next_fill(self) -> Floats:
         """Tomorrow's prices: for rewards, never for decisions."""
         return fills.worth(self.cash, self.shares, self.today(self.quotes.carry))
@@ -72,6 +75,20 @@ class Accounts:
             fraction = np.maximum(self.shares - whole, 0)
             self.cash = fills.worth(self.cash, fraction, np.nan_to_num(self.today(self.quotes.fill)))
             self.shares = whole
+
+    def advance(self, instruction: Floats, in_shares: bool) -> Fills:
+        """Go from one close to the next. Share counts fill at this close, and weights at the next open."""
+        if not in_shares:
+            self.next_day()
+            return self.rebalance(instruction)
+        done = self.trade(instruction)
+        self.next_day()
+        return done
+
+    def trade(self, shares: Floats) -> Fills:
+        """Buy and sell share counts at today's close."""
+        requested = np.where(np.isnan(shares), 0.0, shares).astype(float, order="C", copy=False)
+        return self._fill(requested, np.zeros(requested.shape, np.int8), np.where(self.priced, self.close, np.nan))
 
     def estimate(self, target: Floats) -> Floats:
         """The shares that `rebalance` would trade if prices stayed at today's close."""

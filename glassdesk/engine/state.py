@@ -20,7 +20,9 @@ class State:
     market: Floats
     """(B, G)."""
     holding: Floats
-    """(B, N) shares of the account's value."""
+    """(B, N). This and the cash are shares of the account's value, but counts and money for a flat agent."""
+    cash: Floats
+    """(B,)."""
 
     @property
     def available(self) -> Mask:
@@ -30,7 +32,7 @@ class State:
         return State(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     def columns(self, columns: Ints) -> "State":
-        return State(self.ticker[:, columns], self.market, self.holding[:, columns])
+        return State(self.ticker[:, columns], self.market, self.holding[:, columns], self.cash)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from glassdesk.engine.agent import Agent
 from glassdesk.engine.controller import Fees
 from glassdesk.engine.state import State
 from glassdesk.records.arrays import Floats, Ints, Mask
-from glassdesk.records.explanation import HOLDING, HOLDINGS, OTHER_STOCKS
+from glassdesk.records.explanation import HOLDINGS, OTHER_STOCKS
 
 CELLS_AT_ONCE = 16_384
 """Tickers times states in one evaluation. More would spill out of the processor's cache."""
@@ -41,25 +41,18 @@ class Game:
 
 
 def ticker_game(agent: Agent, today: State, background: State, column: int) -> Game:
-    """A ticker's proposed weight in percent: its own features, its holding, the market, and all other stocks."""
-    own, market = agent.card.ticker_features, agent.card.market_features
-    players = (*own, *market, HOLDING, OTHER_STOCKS)
+    """A ticker's proposed weight or order: its own features, the market, its holding, and all other stocks."""
+    own, market, account = agent.card.ticker_features, agent.card.market_features, agent.proposer.account_players
+    players = (*own, *market, *account, OTHER_STOCKS)
     ticker, holding = (np.full(part.shape[1:], len(players) - 1) for part in (today.ticker, today.holding))
-    ticker[column], holding[column] = range(len(own)), players.index(HOLDING)
+    ticker[column], holding[column] = range(len(own)), players.index(account[0])
 
     def readings(state: State) -> Floats:
-        held = 100 * state.holding[:, column, None]
-        return np.hstack([state.ticker[:, column], state.market, held, np.full_like(held, np.nan)])
+        held = [state.holding[:, column], state.cash] if agent.card.flat else [100 * state.holding[:, column]]
+        return np.column_stack([state.ticker[:, column], state.market, *held, state.cash * np.nan])
 
-    owners = (ticker, len(own) + np.arange(len(market)), holding)
-    return Game(
-        players,
-        owners,
-        today,
-        background,
-        lambda state: 100 * agent.propose(state).wanted[:, column],
-        readings,
-    )
+    owners = ticker, len(own) + np.arange(len(market)), holding, np.array(players.index(account[-1]))
+    return Game(players, owners, today, background, lambda state: agent.proposer.output(state)[:, column], readings)
 
 
 def preference_game(agent: Agent, today: State, background: State, fees: Fees) -> Game:
@@ -70,14 +63,8 @@ def preference_game(agent: Agent, today: State, background: State, fees: Fees) -
 
     def readings(state: State) -> Floats:
         average = np.nansum(state.ticker, axis=1) / np.maximum(state.available.sum(axis=1, keepdims=True), 1)
-        return np.hstack([average, state.market, 100 * state.holding.sum(axis=1, keepdims=True)])
+        return np.column_stack([average, state.market, 100 * agent.proposer.propose(state).held.sum(axis=1)])
 
-    owners = (ticker, len(own) + np.arange(len(market)), np.full(today.holding.shape[1], len(players) - 1))
-    return Game(
-        players,
-        owners,
-        today,
-        background,
-        lambda s: agent.judge(s, fees).preference(agent.card.eta),
-        readings,
-    )
+    holdings = np.array(len(players) - 1)
+    owners = ticker, len(own) + np.arange(len(market)), holdings.repeat(today.holding.shape[1]), holdings
+    return Game(players, owners, today, background, lambda s: agent.judge(s, fees).preference(agent.card.eta), readings)

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from glassdesk.engine.state import State
 def typical_days(agent: Agent, today: State, tickers: Sequence[str]) -> State:
     """The agent's background days. A ticker that it lacked on one of them borrows a stand-in from that day."""
     background = agent.background
+    if agent.card.flat:  # Its tickers are fixed, and it has a way of its own to see a missing one.
+        return background
     rows = np.arange(len(background.holding))[:, None]
     available = background.available
     known = {ticker: column for column, ticker in enumerate(agent.card.tickers)}
@@ -23,16 +26,18 @@ def typical_days(agent: Agent, today: State, tickers: Sequence[str]) -> State:
     holding = background.holding[rows, columns] * today.available
     invested = (background.holding * available).sum(axis=1, keepdims=True)
     holding *= invested * (1 - today.holding[~today.available].sum()) / holding.sum(axis=1, keepdims=True).clip(1e-12)
-    return _masked_like(today, State(background.ticker[rows, columns], background.market, holding))
+    return _masked_like(today, State(background.ticker[rows, columns], background.market, holding, background.cash))
 
 
-def earlier_day(then: State, today: State) -> State:
+def earlier_day(agent: Agent, then: State, today: State) -> State:
     """One earlier state. A ticker that was masked then counts as unchanged."""
+    if agent.card.flat:
+        return then
     ticker = np.where(then.available[..., None], then.ticker, today.ticker)
-    return _masked_like(today, State(ticker, then.market, then.holding))
+    return _masked_like(today, replace(then, ticker=ticker))
 
 
 def _masked_like(today: State, reference: State) -> State:
     """What cannot be traded today is no player: it stays as it is in every comparison."""
     ticker = np.where(today.available[..., None], reference.ticker, np.float32("nan"))
-    return State(ticker, reference.market, np.where(today.available, reference.holding, today.holding))
+    return replace(reference, ticker=ticker, holding=np.where(today.available, reference.holding, today.holding))

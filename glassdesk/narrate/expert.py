@@ -9,7 +9,10 @@ from glassdesk.records.session import Action
 
 
 def write(facts: Facts) -> str:
-    reasons = _ticker(facts, facts.subject) if facts.subject else _preference(facts)
+    if facts.frozen:
+        reasons = ["The policy is frozen: its output has stopped following its inputs, so no driver is named."]
+    else:
+        reasons = _ticker(facts, facts.subject) if facts.subject else _preference(facts)
     sentences = [*_decision(facts), *reasons, *_orders(facts), *_shortfalls(facts)]
     if facts.in_sample:
         sentences.append("This day is in-sample.")
@@ -22,6 +25,13 @@ def _decision(facts: Facts) -> list[str]:
     parts = f"It values the proposal at {signed(facts.gain, 2)} bp over its holdings, against {hurdle}."
     overruled = f"The controller alone would {'stay' if facts.preference >= 0 else 'switch'}, by {margin}."
     match facts.action:
+        case Action.STOP if facts.advising:
+            effect = "forces it to sell" if facts.moves else "keeps it from buying"
+            return [f"{agent}'s stop {effect}: its risk indicator has reached the limit."]
+        case Action.STAY | Action.SWITCH if facts.advising:
+            filled = sum(not order.fell_short for order in facts.fills)
+            sent = f"{agent} sends {count(len(facts.fills), 'order')} at today's close, with {filled} filled as asked."
+            return [sent, f"Its controller advises a {facts.action.name.lower()}, by {margin}.", parts]
         case Action.STOP:
             effect = f"forces {agent} to sell" if facts.moves else f"keeps {agent} from buying"
             return [
@@ -40,7 +50,14 @@ def _decision(facts: Facts) -> list[str]:
 
 def _ticker(facts: Facts, subject: Move) -> list[str]:
     if not facts.attribution.bars:
-        return [f"{subject.ticker} is masked today: it has no bar, or its indicators are warming up."]
+        outside = "is not one of its tickers, " * facts.advising
+        return [f"{subject.ticker} is masked today: it {outside}has no bar, or is warming up its indicators."]
+    if facts.advising:
+        output, base = (signed(amount) for amount in (facts.attribution.output, facts.attribution.base_value))
+        asked = (
+            f"It proposes {output} shares of {subject.ticker} before rounding; the base is {base} {_reference(facts)}."
+        )
+        return [asked, *_drivers(facts, "shares", ("adds", "takes off"))]
     base = f"{number(facts.attribution.base_value, 2)}% {_reference(facts)}"
     proposal = f"It proposes {percent(subject.wanted, 2)} in {subject.ticker} and holds {percent(subject.held, 2)}"
     return [f"{proposal}; the base is {base}.", *_drivers(facts, "points", ("adds", "takes off"))]
@@ -61,7 +78,6 @@ def _reference(facts: Facts) -> str:
 
 def _drivers(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[str]:
     bars = sorted(facts.drivers(1) + facts.drivers(-1), key=lambda bar: -abs(bar.value))
-    bars = [bar for bar in bars if round(bar.value, 2)]
     if not bars:
         return ["No input moves it by a clear amount."]
     main, *others = bars[:3]
@@ -84,6 +100,8 @@ def _named(facts: Facts, bar: Bar, compared: bool = False) -> str:
 
 
 def _orders(facts: Facts) -> list[str]:
+    if facts.advising:
+        return []
     if not facts.moves:
         return ["Every order rounds to nothing."] if facts.action == Action.SWITCH else []
     buys = sum(move.shares > 0 for move in facts.moves)

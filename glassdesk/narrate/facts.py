@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 
 from glassdesk.records.explanation import TYPICAL, Attribution, Bar, Question
-from glassdesk.records.features import MARKET_REGIME, REGIMES, TURBULENCE
+from glassdesk.records.features import TURBULENCE
 from glassdesk.records.orders import Order
 from glassdesk.records.session import Action, Session
 
@@ -30,15 +30,13 @@ class Facts:
     eta: float
     preference: float
     invested: float
-    wants_invested: float
     days_held: int | None
     """Since the proposal was last adopted."""
     moves: tuple[Move, ...]
     """The orders sent tonight, largest first."""
     fill_time: str
-    shortfalls: tuple[Order, ...]
-    """Today's fills that fell short of their orders."""
-    regime: str
+    fills: tuple[Order, ...]
+    """The orders that reached the market today."""
     turbulence: float
     in_sample: bool
     subject: Move | None
@@ -46,6 +44,16 @@ class Facts:
     attribution: Attribution
     reference_date: date | None
     """The last switch, or None when the bars compare with a typical training day."""
+    advising: bool = False
+    """A flat agent: it orders shares and always sends them, and its controller only advises."""
+    frozen: bool = False
+    """It asks for the same thing whatever it sees."""
+
+    @property
+    def shortfalls(self) -> list[Order]:
+        """The subject's comes first."""
+        subject = self.subject.ticker if self.subject else None
+        return sorted((order for order in self.fills if order.fell_short), key=lambda order: order.ticker != subject)
 
     @property
     def shift(self) -> float:
@@ -54,8 +62,8 @@ class Facts:
     def drivers(self, sign: float) -> list[Bar]:
         """The bars that push one way, largest first, without those too small or too uncertain to mention."""
         bars = self.attribution.bars
-        least = 0.2 * abs(bars[0].value) if bars else 0
-        return [bar for bar in bars if bar.value * np.sign(sign) > max(least, bar.error, 1e-6)]
+        least = max(0.2 * abs(bars[0].value), 0.005) if bars else 0
+        return [bar for bar in bars if bar.value * np.sign(sign) > max(least, bar.error)]
 
 
 def gather(session: Session, question: Question, attribution: Attribution) -> Facts:
@@ -75,15 +83,15 @@ def gather(session: Session, question: Question, attribution: Attribution) -> Fa
         eta=card.eta,
         preference=track.preference[day],
         invested=held.sum(),
-        wants_invested=track.proposal[day].sum(),
         days_held=None if adopted is None else day - adopted,
         moves=tuple(move(column) for column in session.ranked(name, day) if estimates[column]),
-        fill_time=session.card.fill_time,
-        shortfalls=tuple(order for order in session.fills(name, day) if order.fell_short),
-        regime=REGIMES[round(np.nan_to_num(session.features.market[MARKET_REGIME][day]))],
+        fill_time=session.card.fill_time(name),
+        fills=tuple(session.fills(name, day)),
         turbulence=float(session.features.market[TURBULENCE][day]),
         in_sample=card.is_in_sample(session.date_of(day)),
         subject=move(session.column(question.ticker)) if question.ticker else None,
         attribution=attribution,
         reference_date=None if question.reference == TYPICAL else session.date_of(adopted or 0),
+        advising=card.flat is not None,
+        frozen=track.is_frozen(day) or (card.ignores_inputs and not track.novelty[day] > 0.02),
     )

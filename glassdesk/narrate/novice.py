@@ -1,6 +1,6 @@
 """The built-in note for a newcomer: short sentences, the main reason first, no jargon."""
 
-from glassdesk.formats import listed, percent, shares
+from glassdesk.formats import count, listed, percent, shares
 from glassdesk.narrate.facts import Facts, Move
 from glassdesk.narrate.vocabulary import term
 from glassdesk.records.explanation import Bar
@@ -9,6 +9,8 @@ from glassdesk.records.session import Action
 
 CLOSE_CALL_BP = 0.25
 
+_MASKED = "has no price today or too short a record"
+_SAFETY_RULE = "A safety rule made this call, not the agent."
 _SHORTFALLS = {
     Result.NO_PRICE: "the stock did not trade",
     Result.SHORT_OF_CASH: "the cash ran out",
@@ -18,8 +20,14 @@ _SHORTFALLS = {
 
 
 def write(facts: Facts) -> str:
-    reasons = _ticker(facts, facts.subject) if facts.subject else _preference(facts)
-    sentences = [*_decision(facts), *reasons, *_orders(facts), *_shortfalls(facts)]
+    if facts.frozen:
+        reasons = [
+            "It is stuck: it asks for much the same thing whatever prices do, so there is no real reason to give."
+        ]
+    else:
+        reasons = _ticker(facts, facts.subject) if facts.subject else _preference(facts)
+    decision = _advised(facts) if facts.advising else _decision(facts)
+    sentences = [*decision, *reasons, *_orders(facts), *_shortfalls(facts)]
     if facts.in_sample:
         sentences.append("This day is no fair test, as it comes before the agent's training ended.")
     return " ".join(sentences)
@@ -33,7 +41,7 @@ def _decision(facts: Facts) -> list[str]:
             forced = "must sell its stocks" if facts.moves else "may not buy"
             return [
                 f"{agent} {forced} today because a shock hit the whole market.",
-                "A safety rule made this call, not the agent.",
+                _SAFETY_RULE,
             ]
         case Action.RESUME:
             return [
@@ -64,27 +72,61 @@ def _decision(facts: Facts) -> list[str]:
     return [first, "It rates a new mix as worth the fees, but not by the margin it needs to act."]
 
 
+def _advised(facts: Facts) -> list[str]:
+    agent, asked, done = facts.agent, len(facts.fills), sum(bool(order.filled) for order in facts.fills)
+    if facts.action == Action.STOP:
+        forced = "must sell its stocks" if asked else "may not buy"
+        return [f"{agent} {forced} today because market stress passed its limit.", _SAFETY_RULE]
+    if not asked:
+        return [f"{agent} asks for no trades today."]
+    first = f"{agent} asks for {count(asked, 'trade')} today" + (
+        f", and makes {done or 'none'}." if done < asked else "."
+    )
+    if not done:
+        return [first]
+    worth = "worth" if facts.preference < 0 else "not worth"
+    return [first, f"A second opinion, which it never heeds, rates the change as {worth} making."]
+
+
 def _close(facts: Facts) -> bool:
     return abs(facts.preference) < CLOSE_CALL_BP
 
 
 def _ticker(facts: Facts, subject: Move) -> list[str]:
-    ticker = subject.ticker
     if not facts.attribution.bars:
-        return [f"It has no view on {ticker}, which has no price today or too short a record."]
+        return [f"It has no view on {subject.ticker}, which {'it cannot trade today' if facts.advising else _MASKED}."]
+    sentence, differs = (_order_wanted if facts.advising else _weight_wanted)(facts, subject)
+    return [sentence, *_reasons(facts)] if differs else [sentence]
+
+
+def _weight_wanted(facts: Facts, subject: Move) -> tuple[str, bool]:
     wanted, base = percent(subject.wanted), percent(facts.attribution.base_value / 100)
-    plan = f"nothing in {ticker}" if subject.wanted == 0 else f"{wanted} of its money in {ticker}"
+    plan = f"nothing in {subject.ticker}" if subject.wanted == 0 else f"{wanted} of its money in {subject.ticker}"
     opening = f"It wants {plan}" if facts.action not in (Action.STAY, Action.STOP) else f"Its plan would put {plan}"
     if wanted == base:
-        return [f"{opening}, {'as at its last switch' if facts.reference_date else 'its usual amount'}."]
+        return f"{opening}, {'as at its last switch' if facts.reference_date else 'its usual amount'}.", False
     if facts.reference_date:
-        sentences = [f"{opening}, {'up' if facts.shift > 0 else 'down'} from {base} at its last switch."]
-    else:
-        sentences = [f"{opening}, {'more' if facts.shift > 0 else 'less'} than its usual {base}."]
+        return f"{opening}, {'up' if facts.shift > 0 else 'down'} from {base} at its last switch.", True
+    return f"{opening}, {'more' if facts.shift > 0 else 'less'} than its usual {base}.", True
+
+
+def _order_wanted(facts: Facts, subject: Move) -> tuple[str, bool]:
+    now, then = (
+        f"{'buy' if amount > 0 else 'sell'} {abs(int(amount)):,}" if int(amount) else "trade no"
+        for amount in (facts.attribution.output, facts.attribution.base_value)
+    )
+    opening = f"It wants to {now} {subject.ticker} {'share' if now.endswith(' 1') else 'shares'}"
+    if now == then:
+        return f"{opening}, as {f'on {facts.reference_date}' if facts.reference_date else 'usual'}.", False
+    before = f"on {facts.reference_date} it wanted to" if facts.reference_date else "it would usually"
+    return f"{opening}, where {before} {then.replace(' no', ' none')}.", True
+
+
+def _reasons(facts: Facts) -> list[str]:
     reasons, against = facts.drivers(facts.shift), facts.drivers(-facts.shift)
     if not reasons:
-        return [*sentences, "No single cause stands out."]
-    sentences.append(f"That is mainly {_because(facts, reasons[0])}.")
+        return ["No single cause stands out."]
+    sentences = [f"That is mainly {_because(facts, reasons[0])}."]
     if against and (len(reasons) == 1 or abs(against[0].value) > abs(reasons[1].value)):
         topic = term(against[0].feature).topic
         sentences.append(f"{topic[0].upper()}{topic[1:]} pulled the other way.")
@@ -110,15 +152,15 @@ def _preference(facts: Facts) -> list[str]:
     toward, away = (facts.drivers(1 if staying == same else -1) for same in (True, False))
     sentences = []
     if facts.action not in (Action.STAY, Action.SWITCH):
-        sentences.append(f"Left to itself, it would lean toward {chosen}.")
+        sentences.append(f"Without the rule, the call would be for {chosen}.")
     if toward:
         sentences.append(f"{compared}, the main push toward {chosen} comes from {_pattern(toward[0])}.")
         if away:
             sentences.append(f"The main pull toward {other} comes from {_pattern(away[0])}.")
     elif away:
-        sentences.append(f"{compared}, it is more drawn to {other}, mainly by {_pattern(away[0])}.")
+        sentences.append(f"{compared}, the case for {other} is stronger, mainly due to {_pattern(away[0])}.")
     else:
-        sentences.append(f"{compared}, nothing much has moved its view.")
+        sentences.append(f"{compared}, nothing much has moved the call.")
     return sentences
 
 
@@ -128,7 +170,7 @@ def _pattern(bar: Bar) -> str:
 
 
 def _orders(facts: Facts) -> list[str]:
-    if facts.action == Action.STAY:
+    if facts.advising or facts.action == Action.STAY:
         return []
     if not facts.moves:
         return ["The changes are too small to trade."] if facts.action == Action.SWITCH else []

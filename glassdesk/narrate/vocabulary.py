@@ -1,10 +1,10 @@
 """What each player is called, and how its value is put in words."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from glassdesk.formats import number, signed
-from glassdesk.records.explanation import HOLDING, HOLDINGS, OTHER_STOCKS, Bar
+from glassdesk.formats import number, price, signed
+from glassdesk.records.explanation import CASH, HOLDING, HOLDINGS, OTHER_STOCKS, SHARES_HELD, Bar
 from glassdesk.records.features import MARKET_REGIME, REGIMES, TURBULENCE
 
 
@@ -165,9 +165,37 @@ TERMS = {
 }
 
 
+def _level(plain: str, technical: str, topic: str) -> Term:
+    return Term(
+        plain,
+        technical,
+        "",
+        price,
+        f"the stock's {topic}",
+        f"the stock's {topic} is higher",
+        f"the stock's {topic} is lower",
+        f"each stock's {topic}",
+    )
+
+
+# The inputs of flat agents, under FinRL's names. Most are prices, not ratios.
+_FLAT_TERMS = {
+    **{f"{name}_30": TERMS[name] for name in ("rsi", "cci", "dx")},
+    "macd": replace(TERMS["macd_percent"], spell=lambda value: signed(value, 2)),
+    "close": _level("Price", "Close", "price"),
+    "boll_ub": _level("Top of range", "Bollinger upper", "recent price ceiling"),
+    "boll_lb": _level("Bottom of range", "Bollinger lower", "recent price floor"),
+    "close_30_sma": _level("30-day average", "SMA-30", "30-day average price"),
+    "close_60_sma": _level("60-day average", "SMA-60", "60-day average price"),
+    SHARES_HELD: replace(TERMS[HOLDING], technical="Shares held", spell=_whole),
+    CASH: Term("Cash", "Cash", "", _whole, "how much cash it has", "it has more cash", "it has less cash"),
+}
+
+
 def term(feature: str) -> Term:
     """A feature without an entry goes by its own name."""
-    return TERMS.get(feature) or Term(feature, feature, "", lambda value: number(value, 2), f"the input {feature}")
+    known = TERMS.get(feature) or _FLAT_TERMS.get(feature)
+    return known or Term(feature, feature, "", lambda value: number(value, 2), f"the input {feature}")
 
 
 def spell(bar: Bar, reading: float | None, across_stocks: bool) -> str:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 
 ALGORITHMS = ("a2c", "ppo", "ddpg", "td3")
+DEFAULT, THESIS, IMPORTED = "default", "thesis", "imported"
+PRESETS = (DEFAULT, THESIS)
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,20 @@ class Split:
 
 
 @dataclass(frozen=True)
+class FlatDesign:
+    """An agent in FinRL's form: one flat input vector, share orders, and fills at the close just seen."""
+
+    hmax: int = 100
+    """The most shares that one order may ask for."""
+    stop_feature: str | None = None
+    stop_level: float = 0.0
+    activation: str = "Tanh"
+    """As torch names it."""
+    squashing: str = "clip"
+    """How the network's output is brought between −1 and 1: `clip` or `tanh`."""
+
+
+@dataclass(frozen=True)
 class AgentCard:
     name: str
     algorithm: str
@@ -37,6 +53,11 @@ class AgentCard:
     market_features: tuple[str, ...]
     seed: int
     fee_bp: float
+    origin: str = DEFAULT
+    flat: FlatDesign | None = None
+    """None for the shared network. A flat agent trades as it proposes, and its controller only advises."""
+    training_known: bool = True
+    """False for an import with no stated end to its training. `split` then covers only its controller."""
     steps: int = 0
     seconds: float = 0.0
     checkpoints: tuple[Checkpoint, ...] = ()
@@ -44,7 +65,13 @@ class AgentCard:
     """The penalty for a switch, in basis points."""
     stay_share: float = 0.0
     """On the validation days."""
+    responsiveness: float = 1.0
+    """The share of its outputs that change when a background day is given another's features."""
 
     def is_in_sample(self, day: date) -> bool:
         """Earlier days count too: what the agent knows came from their future."""
         return day <= self.split.last
+
+    @property
+    def ignores_inputs(self) -> bool:
+        return self.responsiveness < 0.02

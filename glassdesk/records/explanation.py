@@ -6,7 +6,7 @@ TYPICAL, LAST_SWITCH = "typical", "last-switch"
 REFERENCES = (TYPICAL, LAST_SWITCH)
 METHODS = ("shapley",)
 
-HOLDING, HOLDINGS, OTHER_STOCKS = "holding", "holdings", "other_stocks"
+HOLDING, HOLDINGS, OTHER_STOCKS, SHARES_HELD, CASH = "holding", "holdings", "other_stocks", "shares_held", "cash"
 """Players that are not features."""
 
 
@@ -34,7 +34,7 @@ class Bar:
 
 @dataclass(frozen=True)
 class Attribution:
-    """The base value and the bars add up to the output: a weight in percent, or a preference in basis points."""
+    """The base value and the bars add up to the output, which is in the unit that the session's card names."""
 
     output: float
     base_value: float

@@ -11,11 +11,14 @@ import numpy as np
 from glassdesk.errors import GlassdeskError, UnknownNameError
 from glassdesk.records.agent import AgentCard
 from glassdesk.records.arrays import Dates, Floats, Ints
+from glassdesk.records.explanation import Question
 from glassdesk.records.features import Features
 from glassdesk.records.orders import Order, OrderLog, Result, Terms
 
 EQUAL_WEIGHT = "equal weight"
+MINIMUM_VARIANCE = "minimum variance"
 INDEX = "index"
+FROZEN_DAYS = 10
 
 
 class Action(IntEnum):
@@ -44,6 +47,10 @@ class Track:
     cost: Floats
     preference: Floats
     """Cost plus η less gain, so positive means stay."""
+    saturation: Floats
+    """The share of the network's outputs that are at their limits."""
+    novelty: Floats
+    """The share of tickers for which it asks something other than yesterday."""
     cash: Floats
     value: Floats
     shares: Floats
@@ -60,6 +67,11 @@ class Track:
     def last_adoption(self, before: int) -> int | None:
         count = np.searchsorted(self.adoptions, before)
         return int(self.adoptions[count - 1]) if count else None
+
+    def is_frozen(self, day: int) -> bool:
+        """Whether the proposer has asked for all but the same thing on each of the last days."""
+        recent = self.novelty[max(day - FROZEN_DAYS + 1, 1) : day + 1]
+        return len(recent) >= FROZEN_DAYS // 2 and bool(recent.mean() < 0.02)
 
 
 @dataclass(frozen=True)
@@ -103,11 +115,24 @@ class SessionCard:
 
     @property
     def caveats(self) -> list[str]:
-        return ["sample data"] * (self.source == "sample") + ["adjusted prices"] * (not self.as_traded)
+        applies = {
+            "sample data": self.source == "sample",
+            "adjusted prices": not self.as_traded,
+            "same-close fills": any(agent.flat for agent in self.agents),
+        }
+        return [caveat for caveat in applies if applies[caveat]]
 
-    @property
-    def fill_time(self) -> str:
-        return "the next open" if self.has_opens else "the next close"
+    def unit(self, question: Question) -> str:
+        """Of the output that a question is about."""
+        return "bp" if question.ticker is None else "shares" if self.agent(question.agent).flat else "percent"
+
+    def fills_at_once(self, name: str) -> bool:
+        """Flat agents fill at the close just seen. So do the baselines, when every agent does."""
+        agents = self.agents if name in self.baselines else [self.agent(name)]
+        return all(agent.flat for agent in agents)
+
+    def fill_time(self, name: str) -> str:
+        return "today's close" if self.fills_at_once(name) else "the next open" if self.has_opens else "the next close"
 
 
 @dataclass(frozen=True)
@@ -176,7 +201,8 @@ class Session:
     def orders(self, name: str, day: int) -> list[Order]:
         """The orders decided on a day. Their fills may lie in that day's future."""
         log = self.tracks[name].orders
-        fill_date = self.date_of(day + 1) if day + 1 < len(self.dates) else None
+        fill_day = day + (not self.card.fills_at_once(name))
+        fill_date = self.date_of(fill_day) if fill_day < len(self.dates) else None
         return [
             Order(
                 self.card.tickers[log.column[row]],
@@ -193,4 +219,5 @@ class Session:
 
     def fills(self, name: str, day: int) -> list[Order]:
         """The orders that reached the market on a day."""
-        return self.orders(name, day - 1) if day else []
+        decided = day - (not self.card.fills_at_once(name))
+        return self.orders(name, decided) if decided >= 0 else []

@@ -37,23 +37,24 @@ def decision_record(session: Session, agent: str, day: int, explanations: Sequen
         "value": float(track.value[day]),
         "market_regime": REGIMES.get(market[MARKET_REGIME][day]),
         "turbulence": float(market[TURBULENCE][day]),
-        "in_sample": card.is_in_sample(date),
+        "in_sample": card.is_in_sample(date) or (False if card.training_known else None),
+        "advisory": card.flat is not None,
         "holdings": by_ticker(track.shares[day]),
         "proposal": by_ticker(track.proposal[day]),
         "orders": [_order_record(order, action) for order in session.orders(agent, day)],
     }
     if explanations:
         record["narratives"] = _texts(explanations[0])
-        record["explanations"] = [explanation_record(explanation) for explanation in explanations]
+        record["explanations"] = [explanation_record(session, explanation) for explanation in explanations]
     return record
 
 
-def explanation_record(explanation: Explanation) -> Record:
+def explanation_record(session: Session, explanation: Explanation) -> Record:
     question, attribution = explanation.question, explanation.attribution
     return {
         "target": "ticker" if question.ticker else "preference",
         "ticker": question.ticker,
-        "unit": "percent" if question.ticker else "bp",
+        "unit": session.card.unit(question),
         "reference": question.reference,
         "method": question.method,
         "seed": attribution.seed,

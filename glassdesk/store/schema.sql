@@ -45,6 +45,13 @@ CREATE TABLE agents (
     weights BLOB NOT NULL  -- safetensors
 );
 
+-- Training that was interrupted, by a digest of what was asked for.
+CREATE TABLE drafts (
+    job VARCHAR PRIMARY KEY,
+    card JSON NOT NULL,
+    weights BLOB NOT NULL
+);
+
 CREATE TABLE sessions (
     name VARCHAR PRIMARY KEY,
     snapshot INTEGER NOT NULL,
@@ -71,6 +78,8 @@ CREATE TABLE decisions (
     gain DOUBLE,
     cost DOUBLE,
     preference DOUBLE,
+    saturation DOUBLE,
+    novelty DOUBLE,
     cash DOUBLE NOT NULL,
     value DOUBLE NOT NULL,
     shares DOUBLE[] NOT NULL,

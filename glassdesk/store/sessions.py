@@ -14,7 +14,7 @@ from glassdesk.store.database import Connection, append, fetch_columns, words
 # Codes are stored as words, for whoever queries the file.
 _ACTIONS = [action.name.lower() for action in Action]
 _RESULTS = [result.name.lower() for result in Result]
-_SCALARS = ("gain", "cost", "preference", "cash", "value")
+_SCALARS = ("gain", "cost", "preference", "saturation", "novelty", "cash", "value")
 _AMOUNTS = ("estimate", "requested", "filled", "price", "fee")
 
 

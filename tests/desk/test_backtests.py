@@ -4,16 +4,17 @@ from datetime import date
 import numpy as np
 import pytest
 
-from glassdesk.desk.agents import load_agent, train
+from glassdesk.desk.agents import load_agent
 from glassdesk.desk.backtests import backtest
 from glassdesk.desk.explaining import Explainer, nearest_question
-from glassdesk.desk.sessions import open_session, scores
+from glassdesk.desk.scoring import scoreboard
+from glassdesk.desk.sessions import open_session
+from glassdesk.desk.training import Course, train
 from glassdesk.errors import CancelledError, GlassdeskError
 from glassdesk.records.explanation import REFERENCES, Question
 from glassdesk.records.orders import Result
-from glassdesk.records.prices import PRICE_COLUMNS
 from glassdesk.records.session import EQUAL_WEIGHT, INDEX, Action
-from tests.markets import ENDING_DAY, PAUSE, SHOCK_DAY, awkward_prices, prices_of, random_prices, store_prices
+from tests.markets import ENDING_DAY, PAUSE, SHOCK_DAY, awkward_prices, prices_of, random_prices, sliced, store_prices
 
 AGENTS = ["made-ppo", "made-td3"]
 START = 400
@@ -25,9 +26,7 @@ def brief(workspace, **account):
 
 def cut(prices, days):
     """As if the file ended there, so that a later listing is not in it at all."""
-    kept = np.flatnonzero(~np.isnan(prices.close[:days]).all(axis=0))
-    columns = {name: getattr(prices, name)[:days, kept] for name in PRICE_COLUMNS}
-    return replace(prices, dates=prices.dates[:days], tickers=prices.tickers[: len(kept)], **columns)
+    return sliced(prices, slice(days), slice(np.isfinite(prices.close[:days]).any(axis=0).sum()))
 
 
 def scrambled(prices, days):
@@ -56,7 +55,7 @@ def test_later_prices_change_no_decision_bar_or_sentence(made, session, alter, d
 
 def test_later_prices_change_nothing_in_training(made, session):
     store_prices(made, "short", cut(awkward_prices(), START))
-    [card] = train(brief(made), "short", ["td3"], until=session.card.agent("td3").split.last)
+    [card] = train(brief(made), Course("short", ["td3"], session.card.agent("td3").split.last))
     for name, values in load_agent(made, session.card.agent("td3")).tensors.items():
         np.testing.assert_array_equal(load_agent(made, card).tensors[name], values, name)
 
@@ -146,11 +145,11 @@ def test_an_agent_runs_on_tickers_it_never_saw_beside_their_index(made):
 def test_one_coin_that_trades_every_day(workspace):
     days = np.datetime64("2021-01-01") + np.arange(300)
     store_prices(workspace, "coin", prices_of(600 * random_prices(300, 1).close, days))
-    train(brief(workspace), "coin", ["ddpg"])
+    train(brief(workspace), Course("coin", ["ddpg"]))
     session = backtest(workspace, "coin", ["ddpg"], cash=5000)
     assert (session.card.days_per_year, session.card.fill_time) == (365, "the next close")
     assert 0 < session.tracks["coin-ddpg"].shares.max() < 1
-    assert scores(session)[EQUAL_WEIGHT]["total_return"] == pytest.approx(
+    assert scoreboard(session).scores[EQUAL_WEIGHT]["total_return"] == pytest.approx(
         session.close[-1, 0] / session.close[1, 0] / 1.001 - 1
     )
     assert Explainer(workspace, session).explain(Question("coin-ddpg", 9, "T000")).attribution.bars
@@ -159,7 +158,7 @@ def test_one_coin_that_trades_every_day(workspace):
 def test_too_little_history_says_how_much_is_needed(made):
     store_prices(made, "brief", random_prices(200, 2))
     with pytest.raises(GlassdeskError, match=r"needs 180 days.* there are 160 .* 225 days in all"):
-        train(made, "brief")
+        train(made, Course("brief"))
     store_prices(made, "briefer", random_prices(50, 2))
     with pytest.raises(GlassdeskError, match="needs 62 days"):
         backtest(made, "briefer", AGENTS, first=date(2010, 1, 4))
@@ -171,5 +170,5 @@ def test_cancelled_training_stores_nothing(made, cli):
             raise CancelledError
 
     with pytest.raises(CancelledError):
-        train(made, "made", ["a2c"], report=cancel)
+        train(made, Course("made", ["a2c"]), report=cancel)
     assert [agent["name"] for agent in cli("agents", "list", "--json").json["agents"]] == AGENTS

@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 import torch
 
-from glassdesk.engine.network import Perceptron, allocate, sparsemax
+from glassdesk.engine.network import allocate, sparsemax
+from glassdesk.engine.perceptron import Perceptron
 from glassdesk.engine.training.policies import Narrow
 
 rng = np.random.default_rng(0)

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from glassdesk.engine.backtest import following, run_backtest
-from glassdesk.engine.baselines import buy_and_hold, equal_weights
+from glassdesk.engine.baselines import equal_weight
 from glassdesk.engine.market import build_market
 from glassdesk.engine.rollout import View
 from glassdesk.engine.simulator import Accounts
@@ -28,7 +28,7 @@ def test_default_settings_find_a_planted_signal_and_the_bars_name_it(algorithm):
     agent = train(Job(card_for(market, algorithm, 2900), TrainingSettings().steps), market)
     unseen = market.cut(slice(2900, None))
     track = run_backtest("agent", following(agent, unseen), unseen, Terms())
-    baseline = run_backtest("baseline", buy_and_hold(equal_weights(unseen)), unseen, Terms())
+    baseline = run_backtest("baseline", equal_weight, unseen, Terms())
     excess = np.diff(np.log(track.value / baseline.value))
     assert excess.mean() > 3 * excess.std() / np.sqrt(len(excess))
     assert agent.card.stay_share == pytest.approx(0.85, abs=0.04)

@@ -28,12 +28,10 @@ SWITCH = Facts(
     eta=1.9,
     preference=-4.1,
     invested=1,
-    wants_invested=1,
     days_held=11,
     moves=(AAA, Move("BBB", 0.05, 0.03, -120)),
     fill_time="the next open",
-    shortfalls=(),
-    regime="sideways",
+    fills=(),
     turbulence=40,
     in_sample=False,
     subject=AAA,
@@ -95,7 +93,7 @@ def test_a_forced_sale_is_put_down_to_the_rule():
 
 def test_a_partial_fill_is_told_with_its_cause():
     order = Order("BBB", date(2021, 1, 4), 100, 100, 30, 10, 0.3, Result.SHORT_OF_CASH)
-    narrative = narrate(replace(SWITCH, shortfalls=(order,)))
+    narrative = narrate(replace(SWITCH, fills=(order,)))
     assert "bought only 30 of 100 BBB shares because the cash ran out" in narrative.novice
     assert "BBB buy filled 30 of 100 (not enough cash)" in narrative.expert
 

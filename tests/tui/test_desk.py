@@ -126,6 +126,18 @@ def test_export_asks_before_overwriting(drive, made, tmp_path):
     assert json.loads(out.read_text().splitlines()[0])["narratives"]["novice"].startswith("PPO")
 
 
+def test_the_scoreboard_is_labelled_as_hindsight(drive, made, session):
+    async def script(user):
+        await user.press("b")
+        await user.sees("with hindsight")
+        assert all(
+            text in user.text() for text in ("Sharpe", "variance", f"{session.tracks['made-td3'].value[-1]:,.0f}")
+        )
+        await user.sees("buy-and-hold")
+
+    drive(script, made, session)
+
+
 def test_markup_in_a_ticker_stays_text(drive, made):
     store_prices(made, "odd", random_prices(410, 1, tickers=("[/RED]",)))
 

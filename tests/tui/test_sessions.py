@@ -61,7 +61,7 @@ def test_from_a_file_to_a_running_desk(drive, made, session, tmp_path):
         await user.sees("Added mine")
         await user.press("enter")
         await user.sees("mine: 2 tickers")
-        await user.press("tab", "space", "down", "space", "down", "space", "tab")
+        await user.press("tab", "tab", "space", "down", "space", "down", "space", "tab")
         await user.types("soon")
         await user.sees("not a date")
         await user.types("")

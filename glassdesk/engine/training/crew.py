@@ -1,4 +1,4 @@
-"""Training several agents at once, a process per core. The caller never imports torch, and its keys stay quick."""
+"""Training agents side by side, a process per core. The caller never imports torch, so its keys stay quick."""
 
 import multiprocessing
 import os
@@ -6,7 +6,9 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, redirect_stderr, suppress
+from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
+from typing import Any
 
 from glassdesk.engine.agent import Agent
 from glassdesk.engine.market import Market
@@ -15,61 +17,77 @@ from glassdesk.errors import GlassdeskError
 from glassdesk.records.progress import Progress, Report
 
 
-def train_all(jobs: Sequence[Job], market: Market, report: Report, hurried: Callable[[], bool]) -> list[Agent]:
-    """The agents, in the order of their jobs. An exception from `report` ends every worker."""
-    latest = {job.card.name: Progress(job.card.name, 0, 1, "waiting") for job in jobs}
-    for step in latest.values():
-        report(step)
-    agents: dict[str, Agent] = {}
-    with ExitStack() as cleanup:
-        pipes = [_start_worker(cleanup) for _ in range(min(len(jobs), _cores()))]
-        queue = list(reversed(jobs))
-        for pipe in pipes:
-            pipe.send(market)
-            pipe.send(queue.pop())
-        while pipes:
-            ready = wait(pipes, timeout=0.1)
-            for pipe in [pipe for pipe in pipes if pipe in ready]:
-                message = _receive(pipe)
-                if isinstance(message, Progress):
+@dataclass(frozen=True)
+class Task:
+    job: Job
+    market: Market
+    draft: Agent | None = None
+
+
+class Crew(ExitStack):
+    """Workers start when they are first needed, and end with the `with` block."""
+
+    def __init__(
+        self,
+        report: Report,
+        hurried: Callable[[], bool] = lambda: False,
+        keep: Callable[[Job, Agent], object] = lambda job, draft: None,
+    ) -> None:
+        """`keep` is given each draft, and each finished agent unless it was hurried."""
+        super().__init__()
+        self._report, self._hurried, self._keep = report, hurried, keep
+        self._idle: list[Connection] = []
+        self.size = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+    def train(self, tasks: Sequence[Task]) -> list[Agent]:
+        """The agents, in the order of their tasks."""
+        latest = {task.job.card.name: Progress(task.job.card.name, 0, 1, "waiting") for task in tasks}
+        for step in latest.values():
+            self._report(step)
+        self._idle += [self._start_worker() for _ in range(min(len(tasks), self.size) - len(self._idle))]
+        queue, agents = list(reversed(tasks)), {}
+        busy: dict[Any, Job] = {}
+        while queue or busy:
+            while queue and self._idle:
+                pipe, task = self._idle.pop(), queue.pop()
+                pipe.send(task)
+                busy[pipe] = task.job
+            ready: list[Any] = wait(list(busy), timeout=0.1)
+            for pipe in ready:
+                kind, message = _receive(pipe)
+                if kind == "progress":
                     latest[message.task] = message
-                    report(message)
-                    pipe.send(hurried())
-                    continue
-                agents[message.card.name] = message
-                if queue:
-                    pipe.send(queue.pop())
-                else:
-                    pipes.remove(pipe)
-            if not ready and (busy := [step for step in latest.values() if step.done < step.total]):
-                report(busy[0])  # Gives the caller a chance to cancel.
-    return [agents[job.card.name] for job in jobs]
+                    self._report(message)
+                    pipe.send(self._hurried())
+                elif not self._hurried():
+                    self._keep(busy[pipe], message)
+                if kind == "agent":
+                    agents[busy.pop(pipe).card.name] = message
+                    self._idle.append(pipe)
+            if not ready and (step := latest[next(iter(busy.values())).card.name]).done < step.total:
+                self._report(step)  # Gives the caller a chance to cancel.
+        return [agents[task.job.card.name] for task in tasks]
+
+    def _start_worker(self) -> Connection:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        worker = context.Process(target=_work, args=(theirs,), daemon=True)
+        with redirect_stderr(sys.__stderr__):  # Spawning needs a real file there, and the app has replaced it.
+            worker.start()
+        theirs.close()
+        self.callback(worker.join)
+        self.callback(worker.terminate)
+        return ours
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _start_worker(cleanup: ExitStack) -> Connection:
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    worker = context.Process(target=_work, args=(theirs,), daemon=True)
-    with redirect_stderr(sys.__stderr__):  # Spawning needs a real file there, and the app has replaced it.
-        worker.start()
-    theirs.close()
-    cleanup.callback(worker.join)
-    cleanup.callback(worker.terminate)
-    return ours
-
-
-def _receive(pipe: Connection) -> Progress | Agent:
+def _receive(pipe: Connection) -> tuple[str, Any]:
     try:
-        message = pipe.recv()
+        kind, message = pipe.recv()
     except (EOFError, ConnectionError):
-        raise GlassdeskError("A training process ended early, perhaps for lack of memory. Try fewer agents.") from None
-    if isinstance(message, Exception):
-        raise message
-    return message
+        raise GlassdeskError("A training process ended early, perhaps for lack of memory. Try again.") from None
+    if kind == "error":
+        raise GlassdeskError(message)
+    return kind, message
 
 
 def _work(pipe: Connection) -> None:
@@ -78,17 +96,17 @@ def _work(pipe: Connection) -> None:
 
     def report(step: Progress) -> None:
         nonlocal hurried
-        pipe.send(step)
+        pipe.send(("progress", step))
         hurried = pipe.recv()
 
     with suppress(EOFError, ConnectionError):  # The parent has gone.
-        market, job = pipe.recv(), pipe.recv()
-        report(Progress(job.card.name, 0, 1, "starting"))
-        from glassdesk.engine.training.trainer import train
-
         while True:
+            task = pipe.recv()
+            report(Progress(task.job.card.name, 0, 1, "resuming" if task.draft else "starting"))
+            from glassdesk.engine.training.trainer import Watcher, train
+
+            watcher = Watcher(report, lambda: hurried, lambda draft: pipe.send(("draft", draft)))
             try:
-                pipe.send(train(job, market, report, lambda: hurried))
+                pipe.send(("agent", train(task.job, task.market, watcher, task.draft)))
             except GlassdeskError as error:
-                pipe.send(GlassdeskError(str(error)))
-            job = pipe.recv()
+                pipe.send(("error", str(error)))

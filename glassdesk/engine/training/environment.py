@@ -7,8 +7,8 @@ from gymnasium import spaces
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
-from glassdesk.engine.agent import around_masked
 from glassdesk.engine.network import AVAILABLE
+from glassdesk.engine.proposers import around_masked
 from glassdesk.engine.state import CLIP, Scaler, hold
 from glassdesk.engine.training.practice import Practice
 from glassdesk.records.arrays import Floats
@@ -18,6 +18,18 @@ MEAN_EPISODE_DAYS = 100
 
 class BatchedEnv(VecEnv):
     """A vector environment that is one object, not a list of environments to forward calls to."""
+
+    def __init__(self, practice: Practice, count: int, observations: spaces.Box, actions: int) -> None:
+        self.practice = practice
+        self.infos: list[dict[str, Any]] = [{}] * count
+        super().__init__(count, observations, spaces.Box(-1, 1, (actions,)))
+
+    def reset(self) -> Floats:
+        self.accounts = self.practice.open(self.num_envs)
+        return self.observe()
+
+    def observe(self) -> Floats:
+        raise NotImplementedError
 
     def step_async(self, actions: np.ndarray) -> None:
         self.actions = actions
@@ -42,27 +54,20 @@ class WeightsEnv(BatchedEnv):
     """Episodes end at random, which only adds to the discount, so no final value needs estimating."""
 
     def __init__(self, practice: Practice, scaler: Scaler, count: int) -> None:
-        self._practice = practice
         self._scaled = np.ascontiguousarray(scaler.scale(practice.view.ticker, practice.view.conditions))
-        self._infos: list[dict[str, Any]] = [{}] * count
         observations = spaces.Box(-CLIP, CLIP, (practice.width, self._scaled.shape[-1]))
-        super().__init__(count, observations, spaces.Box(-1, 1, (practice.width + 1,)))
-
-    def reset(self) -> Floats:
-        self._accounts = self._practice.open(self.num_envs)
-        return self._observe()
+        super().__init__(practice, count, observations, practice.width + 1)
 
     def step_wait(self) -> VecEnvStepReturn:
-        accounts, practice = self._accounts, self._practice
+        accounts, practice = self.accounts, self.practice
         reward = practice.step(accounts, around_masked(self.actions, self._available, self._held))
         done = (accounts.days > practice.last_day) | (practice.rng.random(self.num_envs) < 1 / MEAN_EPISODE_DAYS)
         if done.any():
             practice.restart(accounts, np.flatnonzero(done))
-        return self._observe(), (100 * reward).astype(np.float32), done, self._infos
+        return self.observe(), (100 * reward).astype(np.float32), done, self.infos
 
-    def _observe(self) -> Floats:
-        accounts = self._accounts
-        self._held = accounts.shares * accounts.close / accounts.value()[:, None]
-        observation = hold(accounts.today(self._scaled), self._held)
+    def observe(self) -> Floats:
+        self._held = self.accounts.weights()
+        observation = hold(self.accounts.today(self._scaled), self._held)
         self._available = observation[..., AVAILABLE].copy()
         return observation

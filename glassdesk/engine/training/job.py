@@ -1,7 +1,8 @@
 """One agent to train, described without torch."""
 
+import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,18 @@ class Job:
     device: str = "auto"
     recipe: Mapping[str, Any] = field(default_factory=dict)
     """Changes to the algorithm's default settings."""
+
+    def of(self, algorithm: str, name: str) -> "Job":
+        card = replace(self.card, algorithm=algorithm, name=name)
+        if card.flat and algorithm in ("ddpg", "td3"):  # As Stable-Baselines3 builds their actors.
+            card = replace(card, flat=replace(card.flat, activation="ReLU", squashing="tanh"))
+        return replace(self, card=card)
+
+    @property
+    def digest(self) -> str:
+        """The same for every job that would give the same agent, whatever its name."""
+        essence = replace(self, card=replace(self.card, name=""))
+        return hashlib.sha256(repr(essence).encode()).hexdigest()
 
     def periods(self, market: Market) -> tuple[range, range]:
         """The days to learn from and the days to validate on."""

@@ -40,27 +40,30 @@ def play_both_branches(agent: Agent, practice: Practice) -> Branches:
     fees = Fees(practice.terms.fee_bp)
 
     def look(accounts: Accounts) -> tuple[Floats, Floats, Floats]:
-        proposal = agent.propose(practice.view.state(accounts))
-        return proposal.wanted, agent.choices(proposal), fees.to_move(proposal.held, proposal.wanted) / UNIT
+        proposal = agent.proposer.propose(practice.view.state(agent, accounts))
+        return proposal.instruction, agent.choices(proposal), fees.to_move(proposal.held, proposal.wanted) / UNIT
 
-    accounts = practice.open(ACCOUNTS, DAYS)
+    # A flat agent always trades, and takes months to reach its usual holdings.
+    always = practice.view.in_shares
+    count, length = (ACCOUNTS // 8, 4 * DAYS) if always else (ACCOUNTS, DAYS)
+    accounts = practice.open(count, length)
     accounts = Accounts(accounts.quotes, replace(practice.terms, fee_bp=0), accounts.days, accounts.columns)
-    rows = np.arange(ACCOUNTS)
-    restlessness = practice.rng.uniform(0.03, 0.3, ACCOUNTS)
-    wanted, choices, cost = look(accounts)
+    rows = np.arange(count)
+    restlessness = 1 if always else practice.rng.uniform(0.03, 0.3, count)
+    instruction, choices, cost = look(accounts)
     days = []
-    for day in range(min(DAYS, practice.last_day + 1 - accounts.days.max())):
+    for day in range(min(length, practice.last_day + 1 - accounts.days.max())):
         both = accounts.take(rows.repeat(2))
-        target = np.stack([np.full_like(wanted, np.nan), wanted], axis=1).reshape(2 * ACCOUNTS, -1)
+        target = np.stack([np.full_like(instruction, np.nan), instruction], axis=1).reshape(2 * count, -1)
         reward = practice.step(both, target).reshape(-1, 2) * (10_000 / UNIT)
         after = look(both)
-        paired = (part.reshape(ACCOUNTS, 2, *part.shape[1:]) for part in after[1:])
+        paired = (part.reshape(count, 2, *part.shape[1:]) for part in after[1:])
         days.append((choices, cost, reward[:, 1] - reward[:, 0], *paired))
-        taken = 2 * rows + (practice.rng.random(ACCOUNTS) < (restlessness if day else 0.9))
+        taken = 2 * rows + (practice.rng.random(count) < (restlessness if day else 0.9))
         accounts = both.take(taken)
-        wanted, choices, cost = (part[taken] for part in after)
-        if len(retreating := _retreat(accounts, practice.rng)):
-            wanted[retreating], choices[retreating], cost[retreating] = look(accounts.take(retreating))
+        instruction, choices, cost = (part[taken] for part in after)
+        if not always and len(retreating := _retreat(accounts, practice.rng)):
+            instruction[retreating], choices[retreating], cost[retreating] = look(accounts.take(retreating))
     return Branches(*(np.concatenate(parts, dtype=np.float32) for parts in zip(*days, strict=True)))
 
 
@@ -110,7 +113,7 @@ def fit_controller(branches: Branches, eta: float | None, stay_share: float, see
 
 def stay_shares(agent: Agent, view: View, days: range, etas: Floats) -> Floats:
     """The share of its choices that the controller stays on, for each η."""
-    terms = Terms(fee_bp=agent.card.fee_bp, fractional=True)
+    terms = Terms(fee_bp=agent.card.fee_bp, fractional=not view.in_shares)
     accounts = Accounts(view.market.quotes, terms, np.full(len(etas), days.start))
     actions = np.array([evening.action for evening in roll(agent, view, accounts, etas, len(days))])
     stays = (actions == Action.STAY).sum(axis=0)

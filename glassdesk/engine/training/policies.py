@@ -37,10 +37,10 @@ class Part(nn.Module):
 
 
 class Actor(Part):
-    def __init__(self, columns: int, market_size: int, hidden: tuple[int, ...]) -> None:
+    def __init__(self, columns: int, market_size: int, hidden: int) -> None:
         super().__init__()
         self.market_size = market_size
-        self.score = Narrow(columns - 1, *hidden, 1)
+        self.score = Narrow(columns - 1, hidden, 1)
         self.exposure = Narrow(market_size, 8, 1)
 
     def forward(self, observation: Tensor) -> Tensor:
@@ -53,9 +53,9 @@ class Critic(Part):
     A plain perceptron has to discover from one noisy number a day that weights multiply returns.
     """
 
-    def __init__(self, columns: int, hidden: tuple[int, ...], count: int) -> None:
+    def __init__(self, columns: int, hidden: int, count: int) -> None:
         super().__init__()
-        self.heads = nn.ModuleList(Narrow(columns - 1, *hidden, 3) for _ in range(count))
+        self.heads = nn.ModuleList(Narrow(columns - 1, hidden, 3) for _ in range(count))
 
     def forward(self, observation: Tensor, action: Tensor, count: int | None = None) -> tuple[Tensor, ...]:
         available = observation[..., AVAILABLE]
@@ -77,7 +77,7 @@ class Critic(Part):
 class _Trunk(Part):
     """What `ActorCriticPolicy` calls its MLP extractor. Here it gives the action means themselves."""
 
-    def __init__(self, shape: tuple[int, ...], market_size: int, hidden: tuple[int, ...]) -> None:
+    def __init__(self, shape: tuple[int, ...], market_size: int, hidden: int) -> None:
         super().__init__()
         self.actor = Actor(shape[1], market_size, hidden)
         self.value = Narrow(2 * shape[1], 16, 1)
@@ -99,7 +99,7 @@ class _Trunk(Part):
 class OnPolicy(ActorCriticPolicy):
     """For A2C and PPO."""
 
-    def __init__(self, *arguments: Any, market_size: int, hidden: tuple[int, ...], **options: Any) -> None:
+    def __init__(self, *arguments: Any, market_size: int, hidden: int, **options: Any) -> None:
         self._sizes = market_size, hidden
         super().__init__(*arguments, **options)
 
@@ -121,7 +121,7 @@ class OnPolicy(ActorCriticPolicy):
 class OffPolicy(TD3Policy):
     """For DDPG and TD3."""
 
-    def __init__(self, *arguments: Any, market_size: int, hidden: tuple[int, ...], **options: Any) -> None:
+    def __init__(self, *arguments: Any, market_size: int, hidden: int, **options: Any) -> None:
         self._sizes = market_size, hidden
         super().__init__(*arguments, **options)
 

@@ -18,13 +18,14 @@ class Practice:
     def __init__(self, view: View, days: range, fee_bp: float, rng: np.random.Generator) -> None:
         self.view = view
         self.rng = rng
-        self.terms = Terms(fee_bp=fee_bp, fractional=True, stop=False)
+        self.terms = Terms(fee_bp=fee_bp, fractional=not view.in_shares, stop=view.in_shares)
         # A decision fills a day later and is credited until the fill after that.
         self.last_day = days.stop - 3
-        self.width = min(len(view.market.tickers), MOST_TICKERS)
+        self.width = len(view.market.tickers) if view.in_shares else min(len(view.market.tickers), MOST_TICKERS)
         self._starts = days.start + np.flatnonzero(view.available[days.start : self.last_day + 1].any(axis=1))
         quotes = view.market.quotes
-        self._returns = np.nan_to_num(quotes.carry[1:] / quotes.fill[1:] - 1)
+        bought, sold = (quotes.close[:-1], quotes.close[1:]) if view.in_shares else (quotes.fill[1:], quotes.carry[1:])
+        self._returns = np.divide(sold, bought, out=np.ones_like(sold), where=bought > 0) - 1
 
     def open(self, count: int, lasting: int = 1) -> Accounts:
         """Accounts in cash, each with room for `lasting` decisions."""
@@ -37,14 +38,14 @@ class Practice:
         if accounts.columns is not None and fresh.columns is not None:
             accounts.columns[rows] = fresh.columns
 
-    def step(self, accounts: Accounts, target: Floats) -> Floats:
-        """Fill the targets and return each reward: the risk-penalised return less equal weight's."""
+    def step(self, accounts: Accounts, instruction: Floats) -> Floats:
+        """Fill the orders and return each reward: the risk-penalised return less equal weight's."""
         available = accounts.today(self.view.available)
         equal_weight = (accounts.today(self._returns) * available).sum(axis=1) / available.sum(axis=1).clip(1)
-        before = accounts.value_at_next_fill()
-        accounts.next_day()
-        accounts.rebalance(np.where(available, target, np.nan))
-        return _utility(accounts.value_at_next_fill() / before - 1) - _utility(equal_weight)
+        at_fill = accounts.value if self.view.in_shares else accounts.value_at_next_fill
+        before = at_fill()
+        accounts.advance(np.where(available, instruction, np.nan), self.view.in_shares)
+        return _utility(at_fill() / before - 1) - _utility(equal_weight)
 
     def _sample(self, days: Ints) -> Ints | None:
         if self.width == len(self.view.market.tickers):

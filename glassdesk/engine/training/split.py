@@ -20,7 +20,7 @@ def last_training_day(dates: Dates, until: date | None) -> np.datetime64:
     return dates[max(len(dates) * 4 // 5 - 1, 0)] if until is None else np.datetime64(until)
 
 
-def split_days(prices: Prices, last: np.datetime64) -> Split:
+def training_split(prices: Prices, since: date | None, last: np.datetime64) -> Split:
     bars = ~np.isnan(prices.close[prices.dates <= last])
     days = prices.dates[: len(bars)][(bars & (bars.cumsum(axis=0) > WARM_UP)).any(axis=1)]
     if len(days) < LEAST_DAYS:
@@ -30,5 +30,12 @@ def split_days(prices: Prices, last: np.datetime64) -> Split:
             f"{LEAST_DAYS} to learn from), and there are {bars.sum(axis=0).max()} up to {last}. Add earlier prices or "
             f"train until a later date. With the last fifth kept for testing, that is {needed * 5 // 4} days in all."
         )
-    validation = days[-max(round(VALIDATION_SHARE * len(days)), 20)]
-    return Split(days[0].item(), validation.item(), days[-1].item())
+    days = days[days >= np.datetime64(since or date.min)]
+    if len(days) < LEAST_DAYS:
+        raise GlassdeskError(f"Training needs {LEAST_DAYS} days, and there are {len(days)} from {since} to {last}.")
+    return split_of(days)
+
+
+def split_of(days: Dates) -> Split:
+    validating = max(round(VALIDATION_SHARE * len(days)), min(20, len(days) // 4))
+    return Split(days[0].item(), days[-validating].item(), days[-1].item())

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from textual.events import Click
 
 from glassdesk.formats import count, signed
-from glassdesk.records.session import Action
+from glassdesk.records.session import EQUAL_WEIGHT, Action
 from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.drawing import Line, left, signed_bar, window
 from glassdesk.tui.panes.base import Moved, Pane, agent_role
@@ -21,7 +21,8 @@ class AgentsPane(Pane):
         "with what it holds, and to the left it would rather switch to its new proposal. One bp is 0.01% of the "
         f"account, and the bar is full at {FULL_BAR_BP} bp. STOP, RESUME and OPEN are rules that overrode it. "
         "The return is from the first day to today; a * marks an agent that is in-sample today. Equal weight "
-        "buys the same amount of everything once and holds it."
+        "buys the same amount of everything once and holds it. A thesis or imported agent always trades as it "
+        "proposes, and its stay or switch is only advice."
     )
     _rows: dict[int, str]
 
@@ -37,7 +38,7 @@ class AgentsPane(Pane):
 
     @property
     def _has_heading(self) -> bool:
-        return self.size.height > len(self.cursor.session.tracks)
+        return self.size.height > len(self.cursor.agents) + 1
 
     def draw(self, width: int, height: int) -> list[Line]:
         card, names = self.cursor.session.card, self.cursor.agents
@@ -69,7 +70,7 @@ class AgentsPane(Pane):
         for name in card.baselines:
             lines.append(
                 [
-                    ("  " + left(f"{card.label(name)}, buy and hold", width - 10), "faint"),
+                    ("  " + left(card.label(name) + ", buy and hold" * (name == EQUAL_WEIGHT), width - 10), "faint"),
                     (self._return(name), ""),
                 ]
             )
@@ -77,6 +78,10 @@ class AgentsPane(Pane):
 
     def _action(self, name: str, action: Action, width: int) -> str:
         session, day = self.cursor.session, self.cursor.day
+        if session.card.agent(name).flat and action != Action.STOP:
+            traded = sum(bool(order.filled) for order in session.fills(name, day))
+            advice = action.name.lower()
+            return f"{count(traded, 'trade')}, advice: {advice}" if width > 25 else f"{traded} done ({advice})"
         if action == Action.STAY:
             since = session.tracks[name].last_adoption(before=day)
             return "stay" if since is None else f"stay, {count(day - since, 'day')}"

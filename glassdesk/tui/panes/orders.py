@@ -45,7 +45,7 @@ class OrdersPane(Pane):
         name_width = min(max(map(cell_len, cursor.tickers)), 10)
         wide = width >= FILLS_WIDTH + name_width
         order_width = 19 if wide else width - name_width - 16
-        when = session.card.fill_time
+        when = session.card.fill_time(cursor.agent)
         heading = left(f"at {when}" if order_width > len(when) + 2 else when.removeprefix("the "), order_width)
         lines: list[Line] = [[(f"{'':{name_width + 2}}  held wanted {heading}{'filled today' * wide}", "faint")]]
         shown = window(len(cursor.tickers), cursor.tickers.index(cursor.ticker), height - 1 - bool(fills))
@@ -70,7 +70,8 @@ class OrdersPane(Pane):
     def _order(self, estimate: float, held: float, wanted: float, width: int) -> Span:
         action = self.cursor.track.action[self.cursor.day]
         if estimate:
-            text = f"{'buy' if estimate > 0 else 'sell'} about {shares(estimate)}"
+            about = "" if self.cursor.session.card.fills_at_once(self.cursor.agent) else "about "
+            text = f"{'buy' if estimate > 0 else 'sell'} {about}{shares(estimate)}"
             return text if len(text) <= width else text.replace("about ", "~"), "up" if estimate > 0 else "down"
         if action not in (Action.STAY, Action.STOP) and abs(wanted - held) > 1e-6:
             return "rounds to none", "faint"

@@ -34,8 +34,10 @@ class Header(Lines):
             (2, [("turbulence: ", "faint"), turbulence]),
             (5, [(self.cursor.place.audience or "", "accent")]),
         ]
-        if card.agent(self.cursor.agent).is_in_sample(date):
+        if (agent := card.agent(self.cursor.agent)).is_in_sample(date):
             parts.insert(4, (1, [("IN-SAMPLE", "alert")]))
+        elif not agent.training_known:
+            parts.insert(4, (1, [("training unknown", "alert")]))
         return [_fitted(parts, width, 3 if width > 100 else 2)]
 
 
@@ -53,6 +55,7 @@ class Hints(Lines):
             (2, "e", "novice" if self.cursor.expert else "expert"),
             (0, "space", f"pause (+/− {self.pace:g} a second)") if self.pace else (4, "space", "play"),
             (7, "/", "go to"),
+            (6, "b", "scores"),
             (6, "x", "export"),
             (8, "s", "sessions"),
             (0, "?", "help"),

@@ -28,11 +28,9 @@ class ValuePane(Pane):
         cursor, card = self.cursor, self.cursor.session.card
         amount = f"{number(cursor.track.value[cursor.day], 0)} {card.currency or ''}".rstrip()
         caveats = " · ".join(card.caveats)
-        fits = len(caveats) <= self.size.width - 2
-        return (
-            f"Value · {cursor.label} {amount}" if self.size.width > 34 else f"Value {amount}",
-            caveats if fits else caveats.replace(" data ·", ","),
-        )
+        if card.caveats and len(caveats) > self.size.width - 2:
+            caveats = ", ".join([*(caveat.split()[0] for caveat in card.caveats[:-1]), card.caveats[-1]])
+        return f"Value · {cursor.label} {amount}" if self.size.width > 34 else f"Value {amount}", caveats
 
     def draw(self, width: int, height: int) -> list[Line]:
         cursor, session = self.cursor, self.cursor.session

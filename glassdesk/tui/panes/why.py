@@ -8,6 +8,8 @@ from glassdesk.records.explanation import TYPICAL, Attribution, Explanation
 from glassdesk.tui.drawing import Line, left, signed_bar
 from glassdesk.tui.panes.base import Pane
 
+_ENDS = {"percent": ("less", "more"), "shares": ("sell", "buy"), "bp": ("switch", "stay")}
+
 
 class WhyPane(Pane):
     NUMBER = 4
@@ -20,7 +22,10 @@ class WhyPane(Pane):
 
     def titles(self) -> tuple[str, str]:
         cursor, question = self.cursor, self.cursor.question
-        if question.ticker:
+        unit = cursor.session.card.unit(question)
+        if unit == "shares":
+            title = f"Why {cursor.label} asks for its {question.ticker} order"
+        elif question.ticker:
             wanted = 100 * cursor.track.proposal[cursor.day, cursor.session.column(question.ticker)]
             title = f"Why {cursor.label} wants {number(wanted)}% in {question.ticker}"
         else:
@@ -29,7 +34,7 @@ class WhyPane(Pane):
         if not isinstance(self.explanation, Explanation) or not self.explanation.attribution.bars:
             return title, ""
         found = self.explanation.attribution
-        digits, unit = _digits(found), "%" if question.ticker else " bp"
+        digits, unit = _digits(found), "%" if unit == "percent" else f" {unit}"
         base, output = round(found.base_value, digits), round(found.output, digits)
         reference = "typical" if question.reference == TYPICAL else "last switch"
         bars = f"{'+' if output >= base else '−'} {number(abs(output - base), digits)}"
@@ -56,7 +61,7 @@ class WhyPane(Pane):
         free = width - value_width - error_width - 1
         half = max((free - max(32, *(cell_len(name) + 1 for name, *_ in rows))) // 2, 3)
         name_width, longest = free - 2 * half - 1, max(abs(value) for _, value, _ in rows) or 1
-        ends = ("less", "more") if question.ticker else ("switch", "stay")
+        ends = _ENDS[self.cursor.session.card.unit(question)]
         lines: list[Line] = [[(f"{ends[0].rjust(name_width + half - 1)} ◄│► {ends[1]}", "faint")]] * has_heading
         for name, value, error in rows:
             amount = signed(value, digits).rjust(value_width)

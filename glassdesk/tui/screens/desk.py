@@ -59,6 +59,7 @@ class DeskScreen(Screen[None]):
         Binding("e", "audience", "Novice or expert", id="audience"),
         Binding("z", "zoom", "Zoom the pane", id="zoom"),
         Binding("escape", "back", "Unzoom, or let go of the ticker", id="back"),
+        Binding("b", "scoreboard", "Scoreboard", id="scoreboard"),
         Binding("x", "export", "Export", id="export"),
         Binding("s", "app.sessions", "Sessions", id="sessions"),
         Binding("question_mark,f1", "help", "Help", id="help"),
@@ -201,6 +202,11 @@ class DeskScreen(Screen[None]):
         from glassdesk.tui.screens.export import ExportScreen
 
         self.app.push_screen(ExportScreen(self._workspace, self.cursor.session))
+
+    def action_scoreboard(self) -> None:
+        from glassdesk.tui.screens.scoreboard import ScoreboardScreen
+
+        self.app.push_screen(ScoreboardScreen(self.cursor.session))
 
     def action_help(self) -> None:
         from glassdesk.tui.screens.help import HelpScreen

@@ -1,6 +1,6 @@
 """What dialogs share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
@@ -10,11 +10,13 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Label, OptionList, Static
+from textual.widgets import Input, Label, OptionList, Static
 
+from glassdesk.errors import GlassdeskError
 from glassdesk.formats import plain
 
 Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 
 def words(text: str, classes: str = "") -> Static:
@@ -51,8 +53,29 @@ class Dialog(ModalScreen[Result | None], Generic[Result]):
         line.display = True
         self.call_after_refresh(line.scroll_visible, animate=False)
 
+    def entry(self, key: str, parse: Callable[[str], Value], kind: str = "") -> Value | None:
+        """What was typed in a box, or None if nothing was."""
+        box = self.query_one(f"#{key}", Input)
+        try:
+            return parse(box.value.strip().strip("'\"")) if box.value.strip() else None
+        except ValueError:
+            box.focus()
+            raise GlassdeskError(f"{box.value!r} is not {kind}.") from None
+
     def action_close(self) -> None:
         self.dismiss(None)
+
+
+class Page(Dialog[None]):
+    """Something to read."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,f1,b,q", "close", "Close")]
+    HINT = "↑↓ scroll · Esc closes"
+
+    def on_mount(self) -> None:
+        box = self.query_one(".dialog")
+        box.can_focus = True
+        box.focus()
 
 
 class ChoiceScreen(Dialog[int]):

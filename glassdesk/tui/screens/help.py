@@ -2,23 +2,19 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import ClassVar
 
 from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.widgets import Static
 
 from glassdesk.desk.explaining import TERMS
 from glassdesk.tui.panes.base import Pane
-from glassdesk.tui.screens.dialog import Dialog, words
+from glassdesk.tui.screens.dialog import Page, words
 
 
-class HelpScreen(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,f1,q", "close", "Close")]
-    HINT = "↑↓ scroll · Esc closes"
-
+class HelpScreen(Page):
     def __init__(self, pane: Pane, bindings: Sequence[Binding]) -> None:
         super().__init__("Help")
         self._pane, self._keys = pane, bindings
@@ -42,11 +38,6 @@ class HelpScreen(Dialog[None]):
                 for term in TERMS.values()
             ]
         )
-
-    def on_mount(self) -> None:
-        box = self.query_one(".dialog")
-        box.can_focus = True
-        box.focus()
 
 
 def _table(rows: Sequence[tuple[str, str]]) -> Static:

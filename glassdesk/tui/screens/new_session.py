@@ -1,10 +1,9 @@
 """Starting a session: its data, dates, agents and account."""
 
 import re
-from collections.abc import Callable
 from datetime import date
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual import work
@@ -19,14 +18,13 @@ from glassdesk.desk.planning import Plan, carry_out
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError
 from glassdesk.formats import count
-from glassdesk.records.agent import ALGORITHMS, AgentCard
+from glassdesk.records.agent import ALGORITHMS, DEFAULT, THESIS, AgentCard
 from glassdesk.records.prices import DataSet
 from glassdesk.records.session import Session
+from glassdesk.tui.screens.add_agent import AddAgentScreen
 from glassdesk.tui.screens.add_data import AddDataScreen
 from glassdesk.tui.screens.dialog import Dialog, field
 from glassdesk.tui.screens.work import attempt
-
-Value = TypeVar("Value")
 
 
 class NewSessionScreen(Dialog[Session]):
@@ -46,9 +44,10 @@ class NewSessionScreen(Dialog[Session]):
         account = self._workspace.settings.account
         newest = max(self._datasets.values(), key=lambda dataset: dataset.snapshot)
         yield field("Data", Select(self._data_options(), allow_blank=False, value=newest.name, compact=True))
-        yield field("", Button("Add data…", id="add", compact=True))
+        adding = Button("Add data…", id="add", compact=True), Button("Import an agent…", id="adopt", compact=True)
+        yield field("", Horizontal(*adding))
         new = [(f"a new {algorithm.upper()}", algorithm, True) for algorithm in ALGORITHMS]
-        old = [(Text(f"{card.name}, trained until {card.split.last}"), card.name) for card in self._agents.values()]
+        old = [(_describe(card), card.name) for card in self._agents.values()]
         yield field("Agents", SelectionList[str](*new, *reversed(old), compact=True))
         for name, key, default in (
             ("Train until", "until", "all but the last fifth of the days"),
@@ -62,6 +61,7 @@ class NewSessionScreen(Dialog[Session]):
             yield field(name, Input(placeholder=default, id=key, compact=True))
         fractional = Checkbox("Fractional shares", account.fractional is True, id="fractional", compact=True)
         yield field("", Horizontal(Checkbox("Turbulence stop", account.stop, id="stop", compact=True), fractional))
+        yield field("", Checkbox("New agents follow Portelli's thesis", id="thesis", compact=True))
         yield field("", Button("Start", id="start", variant="primary", compact=True))
 
     def _data_options(self) -> list[tuple[Text, str]]:
@@ -76,8 +76,16 @@ class NewSessionScreen(Dialog[Session]):
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "add":
             self.app.push_screen(AddDataScreen(self._workspace), self._choose)
+        elif event.button.id == "adopt":
+            self.app.push_screen(AddAgentScreen(self._workspace, str(self.query_one(Select).value)), self._tick)
         else:
             self.action_start()
+
+    def _tick(self, card: AgentCard | None) -> None:
+        if card:
+            self._agents[card.name] = card
+            self.query_one(SelectionList).deselect_all().add_option((_describe(card), card.name, True))
+            self.query_one(SelectionList).action_last()
 
     def _choose(self, dataset: DataSet | None) -> None:
         if dataset:
@@ -100,10 +108,10 @@ class NewSessionScreen(Dialog[Session]):
 
     def _read(self) -> tuple[Workspace, Plan]:
         until, first, last = (
-            self._value(key, date.fromisoformat, "a date like 2021-03-31") for key in ("until", "first", "last")
+            self.entry(key, date.fromisoformat, "a date like 2021-03-31") for key in ("until", "first", "last")
         )
         cash, fee_bp, per_order = (
-            self._value(key, _amount, "a number like 25000 or 2.5") for key in ("cash", "fee_bp", "fee_per_order")
+            self.entry(key, _amount, "a number like 25000 or 2.5") for key in ("cash", "fee_bp", "fee_per_order")
         )
         fractional, stop = (self.query_one(f"#{key}", Checkbox).value for key in ("fractional", "stop"))
         account = {
@@ -115,18 +123,15 @@ class NewSessionScreen(Dialog[Session]):
         workspace = Workspace(self._workspace.settings.changed(account=account), self._workspace.database)
         ticked = self.query_one(SelectionList).selected
         algorithms, agents = ([name for name in names if name in ticked] for names in (ALGORITHMS, self._agents))
-        holdings = self._value("holdings", Path, "a file")
+        preset = THESIS if self.query_one("#thesis", Checkbox).value else DEFAULT
+        holdings = self.entry("holdings", Path, "a file")
         return workspace, Plan(
-            str(self.query_one(Select).value), algorithms, agents, until, first, last, cash, holdings
+            str(self.query_one(Select).value), algorithms, agents, until, first, last, cash, holdings, preset
         )
 
-    def _value(self, key: str, parse: Callable[[str], Value], kind: str) -> Value | None:
-        box = self.query_one(f"#{key}", Input)
-        try:
-            return parse(box.value.strip()) if box.value.strip() else None
-        except ValueError:
-            box.focus()
-            raise GlassdeskError(f"{box.value!r} is not {kind}.") from None
+
+def _describe(card: AgentCard) -> Text:
+    return Text(f"{card.name}, " + (f"trained until {card.split.last}" if card.training_known else "imported"))
 
 
 def _amount(text: str) -> float:

@@ -62,7 +62,7 @@ class WorkScreen(Dialog[None]):
     def report(self, step: Progress) -> None:
         """Called from the working thread, however often. The screen catches up on its own clock."""
         if self.cancelled.is_set():
-            raise CancelledError("Cancelled. Nothing unfinished was kept.")
+            raise CancelledError("Cancelled.")
         self._steps[step.task] = step
 
     def body(self) -> ComposeResult:

@@ -1,0 +1,57 @@
+"""What every proposer gets, however it was trained: a scaler, a controller and background days."""
+
+from collections import deque
+from dataclasses import replace
+
+import numpy as np
+
+from glassdesk.engine.agent import Agent
+from glassdesk.engine.rollout import View, roll
+from glassdesk.engine.simulator import Accounts
+from glassdesk.engine.state import Scaler, State
+from glassdesk.engine.training import patience
+from glassdesk.engine.training.job import Job
+from glassdesk.engine.training.practice import Practice
+
+BACKGROUND_ROWS = 64
+
+
+def with_scaler(agent: Agent, view: View, days: range) -> Agent:
+    scaler = Scaler.fit(view.ticker[days], view.conditions[days])
+    return agent.amended({"scaler.mean": scaler.mean, "scaler.deviation": scaler.deviation})
+
+
+def finish(agent: Agent, job: Job, view: View) -> Agent:
+    learning, validation = job.periods(view.market)
+    practice = Practice(view, learning, job.card.fee_bp, np.random.default_rng([job.card.seed, 1]))
+    branches = patience.play_both_branches(agent, practice)
+    agent = agent.amended(patience.fit_controller(branches, job.eta, job.stay_share, job.card.seed))
+    etas = patience.ETAS if job.eta is None else np.array([job.eta])
+    stays = patience.stay_shares(agent, view, validation, etas)
+    best = np.abs(stays - job.stay_share).argmin()
+    agent = agent.amended(eta=float(etas[best]), stay_share=float(stays[best]))
+    background = _background(agent, practice, learning)
+    tensors = {f"background.{name}": values for name, values in vars(background).items()}
+    return agent.amended(tensors, responsiveness=_responsiveness(agent, background))
+
+
+def _background(agent: Agent, practice: Practice, days: range) -> State:
+    """States on days spread evenly over training, each reached by the agent's own trading."""
+    view = practice.view
+    settling = max(min(250 if view.in_shares else 60, len(days) // 4), 1)
+    open_days = days.start + np.flatnonzero(view.available[days.start + settling - 1 : days.stop].any(axis=1))
+    starts = open_days[np.linspace(0, len(open_days) - 1, BACKGROUND_ROWS).astype(int)]
+    accounts = Accounts(view.market.quotes, practice.terms, starts)
+    [evening] = deque(roll(agent, view, accounts, agent.card.eta, settling), maxlen=1)
+    return evening.state
+
+
+def _responsiveness(agent: Agent, background: State) -> float:
+    """Each day keeps its holdings and its masks, and takes its features from the other half of training."""
+    other = background.rows(np.roll(np.arange(BACKGROUND_ROWS), BACKGROUND_ROWS // 2))
+    both = background.available & other.available
+    swapped = replace(
+        background, ticker=np.where(both[..., None], other.ticker, background.ticker), market=other.market
+    )
+    before, after = (agent.proposer.propose(state).instruction for state in (background, swapped))
+    return float((np.abs(after - before)[both] > 1e-6).sum() / max(both.sum(), 1))
