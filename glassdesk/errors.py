@@ -33,7 +33,7 @@ class UnknownNameError(GlassdeskError):
 
     def __init__(self, kind: str, name: str, known: Iterable[str], remedy: str = "") -> None:
         names = list(known)
-        if close := get_close_matches(name, names, n=1):
+        if close := get_close_matches(name, names, n=1, cutoff=0.7):
             hint = f"Did you mean {close[0]}?"
         elif names:
             hint = f"Choose from: {', '.join(names[:12])}{', …' if len(names) > 12 else '.'}"

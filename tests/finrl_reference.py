@@ -26,7 +26,11 @@ def finrl_module(name):
     if "finrl" not in sys.modules:
         sys.modules["finrl"] = importlib.util.module_from_spec(importlib.util.find_spec("finrl"))
     os.environ.setdefault("YF_DISABLE_CURL_CFFI", "1")  # FinRL imports yfinance, which the download tests need so.
-    return importlib.import_module(f"finrl.meta.{name}")
+    return importlib.import_module(f"finrl.{name}")
+
+
+def finrl_defaults(algorithm):
+    return getattr(finrl_module("config"), f"{algorithm.upper()}_PARAMS")
 
 
 def long_frame(prices):
@@ -34,12 +38,13 @@ def long_frame(prices):
     day, column = np.nonzero(~np.isnan(prices.close))
     factor = prices.adj_close / prices.close
     bars = {name: (getattr(prices, name) * factor)[day, column] for name in ("open", "high", "low")}
-    bars["close"] = prices.adj_close[day, column]
+    close = prices.adj_close[day, column]
+    bars = {name: np.where(np.isnan(values), close, values) for name, values in bars.items()} | {"close": close}
     return pd.DataFrame({"date": prices.dates.astype(str)[day], "tic": np.array(prices.tickers)[column], **bars})
 
 
 def processed(prices, turbulence=False):
-    engineer = finrl_module("preprocessor.preprocessors").FeatureEngineer(True, INDICATORS, False, turbulence)
+    engineer = finrl_module("meta.preprocessor.preprocessors").FeatureEngineer(True, INDICATORS, False, turbulence)
     return engineer.preprocess_data(long_frame(prices).assign(volume=1.0))
 
 
@@ -47,7 +52,7 @@ def trading_env(frame, indicators=INDICATORS, cash=1_000_000, **options):
     frame = frame.sort_values(["date", "tic"]).set_axis(frame.sort_values("date")["date"].factorize()[0])
     count = frame["tic"].nunique()
     fees, size = [0.001] * count, 1 + (2 + len(indicators)) * count
-    module = finrl_module("env_stock_trading.env_stocktrading")
+    module = finrl_module("meta.env_stock_trading.env_stocktrading")
     module.np = StableNumpy()
     settings = {"print_verbosity": 10**9} | options
     return module.StockTradingEnv(

@@ -14,7 +14,7 @@ from glassdesk.desk.workspace import Workspace, check_name
 from glassdesk.engine import baselines
 from glassdesk.engine.backtest import following, run_backtest
 from glassdesk.engine.indicators import WARM_UP
-from glassdesk.engine.market import Market, build_market, is_traded_as_quoted, tradable
+from glassdesk.engine.market import Market, build_market, is_active, is_traded_as_quoted, tradable
 from glassdesk.engine.metrics import days_per_year
 from glassdesk.errors import GlassdeskError, TryLaterError, UnknownNameError
 from glassdesk.records.agent import AgentCard
@@ -97,7 +97,10 @@ def _first_day(
     latest = max(cards, key=lambda card: card.split.last)
     days = np.flatnonzero(ready & (market.dates >= np.datetime64(first or latest.split.last + timedelta(1))))
     if len(days) >= 2:
-        return int(days[0])
+        # On another exchange's holiday, every account would open with only the tickers that happen to trade.
+        bars = ~np.isnan(market.quotes.fill)
+        all_open = [day for day in days[:-1][:3] if (bars[day] == is_active(bars[: day + 1][-7:])[-1]).all()]
+        return int((all_open or days)[0])
     if first is None:
         raise GlassdeskError(
             f"{latest.name} was trained until {latest.split.last}, which leaves under two days up to "

@@ -73,7 +73,8 @@ class Agent:
         return describe_choices(proposal.observation, len(self.card.market_features), proposal.held, proposal.wanted)
 
     def judge(self, state: State, fees: Fees) -> Verdict:
+        """A switch that would trade nothing gains nothing, so it can never beat staying."""
         proposal = self.proposer.propose(state)
-        return Verdict(
-            proposal, self.controller.gain(self.choices(proposal)), fees.to_move(proposal.held, proposal.wanted)
-        )
+        held, reachable = proposal.held, fees.reachable(proposal.held, proposal.wanted)
+        gain = self.controller.gain(self.choices(replace(proposal, wanted=reachable)))
+        return Verdict(proposal, np.where((reachable == held).all(axis=1), 0.0, gain), fees.to_move(held, reachable))

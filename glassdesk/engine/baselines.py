@@ -17,12 +17,15 @@ from glassdesk.records.session import Action, Track
 
 def equal_weight(account: Accounts, last: Choice | None) -> Choice:
     """Buy the same amount of everything that has a price on the first day, and hold it."""
-    priced = account.priced[0]
     if last is None:
+        priced = account.priced[0]
         return Choice(Action.OPEN, priced / priced.sum(), np.where(priced, 1 / priced.sum(), np.nan))
-    # A ticker whose market was shut on the day of the fill is bought as soon as it can be.
-    missed = (last.instruction > 0) & ~priced & (not last.in_shares)
-    return Choice(Action.STAY, last.proposal, np.where(missed, last.proposal, np.nan))
+    return _holding(account, last)
+
+
+def _holding(account: Accounts, last: Choice) -> Choice:
+    """An order that found its market shut is sent again once that has reopened, as an agent's is."""
+    return Choice(Action.STAY, last.proposal, np.where(account.missed[0] & account.priced[0], last.proposal, np.nan))
 
 
 def minimum_variance(prices: Prices, start: int) -> Strategy:
@@ -32,7 +35,7 @@ def minimum_variance(prices: Prices, start: int) -> Strategy:
     def choose(account: Accounts, last: Choice | None) -> Choice:
         day, priced = start + account.days[0], account.priced[0]
         if last is not None and months[day] == months[day - 1]:
-            return Choice(Action.STAY, last.proposal, np.full(len(priced), np.nan))
+            return _holding(account, last)
         window = returns[max(day + 1 - COVARIANCE_DAYS, 0) : day + 1]
         known = priced & (np.isfinite(window).sum(axis=0) >= LEAST_COVARIANCE_DAYS)
         weights = account.weights()[0] * ~priced

@@ -21,18 +21,26 @@ EXPOSURE_GAP, DISTANCE = -3, -2
 
 @dataclass(frozen=True)
 class Fees:
-    """What trading costs, in basis points of the account."""
+    """What trading costs, in basis points of the account, and the least that can be traded."""
 
     per_turnover: float
     per_order: Floats | float = 0.0
+    lot: Floats | float = 0.0
+    """(B, N) one share as a share of the account, where shares are whole."""
 
     @classmethod
-    def of(cls, terms: Terms, value: Floats) -> "Fees":
-        return cls(terms.fee_bp, 10_000 * terms.fee_per_order / value)
+    def of(cls, terms: Terms, value: Floats, close: Floats) -> "Fees":
+        lot = 0.0 if terms.fractional else close / value[:, None]
+        return cls(terms.fee_bp, 10_000 * terms.fee_per_order / value, lot)
+
+    def reachable(self, held: Floats, wanted: Floats) -> Floats:
+        """The proposal without the changes that would round to nothing."""
+        change, lot = wanted - held, np.maximum(self.lot, 1e-6)
+        return np.where((change >= 0.99 * lot) | (change <= -0.5 * lot), wanted, held)
 
     def to_move(self, held: Floats, wanted: Floats) -> Floats:
         change = np.abs(wanted - held)
-        return self.per_turnover * change.sum(axis=1) + self.per_order * (change > 1e-6).sum(axis=1)
+        return self.per_turnover * change.sum(axis=1) + self.per_order * (change > 0).sum(axis=1)
 
 
 @dataclass(frozen=True)

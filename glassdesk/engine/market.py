@@ -30,9 +30,15 @@ class Market:
 
 
 def tradable(prices: Prices, until: np.datetime64 | None = None) -> Prices:
-    """The prices up to a date, without the index and the days on which only it has a bar."""
+    """The prices up to a date, without the index and the days on which only it has a bar.
+
+    Where tickers that rest at weekends are mixed with some that do not, weekends are left out too.
+    """
     columns = np.flatnonzero([ticker != prices.index for ticker in prices.tickers])
-    days = ~np.isnan(prices.close[:, columns]).all(axis=1)
+    bars = ~np.isnan(prices.close[:, columns])
+    weekend = ~np.is_busday(prices.dates)
+    rests = ~np.logical_or.accumulate(bars & weekend[:, None])
+    days = bars.any(axis=1) & ~(weekend & (rests & is_active(bars)).any(axis=1))
     if until is not None:
         days &= prices.dates <= until
     if days.all() and prices.index is None:
@@ -46,6 +52,12 @@ def tradable(prices: Prices, until: np.datetime64 | None = None) -> Prices:
         indicators={name: values[cells] for name, values in prices.indicators.items()},
         **{name: getattr(prices, name)[cells] for name in PRICE_COLUMNS},
     )
+
+
+def is_active(bars: Mask) -> Mask:
+    """(T, N): whether each ticker has a bar on that day or the six before, as it has across a holiday."""
+    counts = bars.cumsum(axis=0, dtype=np.int32)
+    return counts > np.vstack([np.zeros_like(counts[:7]), counts[:-7]])
 
 
 def build_market(prices: Prices, cards: Sequence[AgentCard] = ()) -> Market:

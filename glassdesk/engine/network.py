@@ -14,6 +14,8 @@ Network = Callable[[Array], Array]
 
 # An observation is (B, N, columns): a ticker's own features, the market's, then these two.
 HOLDING, AVAILABLE = -2, -1
+HOLDING_UNIT = 3.0
+"""Equal weights per unit of the holding input. At 1, agents learn to copy their holdings before the signal."""
 
 
 def act(score: Network, exposure: Network, observation: Array, market_size: int) -> Array:

@@ -53,7 +53,7 @@ def decide(agent: Agent, view: View, accounts: Accounts, eta: Floats | float, pr
     """`previous` holds yesterday's actions, and is None on the accounts' first day."""
     state = view.state(agent, accounts)
     columns = agent.proposer.columns(state, view.market.tickers)
-    verdict = agent.judge(state.columns(columns), Fees.of(accounts.terms, accounts.value()))
+    verdict = agent.judge(state.columns(columns), Fees.of(accounts.terms, accounts.value(), accounts.close[:, columns]))
     preference = verdict.preference(eta)
     action = np.where(preference < 0, Action.SWITCH, Action.STAY)
     instruction = np.full(accounts.shares.shape, np.nan)
@@ -67,6 +67,7 @@ def decide(agent: Agent, view: View, accounts: Accounts, eta: Floats | float, pr
         if previous is None:
             action[(action == Action.STAY) & ~accounts.shares.any(axis=1)] = Action.OPEN
         else:
+            action[(action == Action.STAY) & (accounts.missed & state.available).any(axis=1)] = Action.RETRY
             action[previous == Action.STOP] = Action.RESUME
         instruction[action == Action.STAY] = np.nan
         instruction[stopped] = np.where(accounts.priced[stopped], 0, np.nan)

@@ -7,7 +7,7 @@ import numpy as np
 from glassdesk.engine import fills
 from glassdesk.engine.quotes import Quotes
 from glassdesk.records.arrays import Floats, Ints, Mask
-from glassdesk.records.orders import Terms
+from glassdesk.records.orders import Result, Terms
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Accounts:
         self.columns = columns
         self.cash = np.full(len(self.days), float(terms.cash))
         self.shares = np.zeros(self.close.shape)
+        self.missed = np.zeros(self.shares.shape, bool)
+        """The tickers whose last weight order found no price."""
         self._fees = terms.fee_bp / 10_000, float(terms.fee_per_order), terms.fractional
 
     def today(self, table: np.ndarray) -> np.ndarray:
@@ -97,7 +99,9 @@ class Accounts:
     def rebalance(self, target: Floats) -> Fills:
         """Trade to target weights at today's fill prices. A NaN target leaves that ticker alone."""
         price = self.today(self.quotes.fill)
-        return self._fill(*self._size(target, np.where(np.isnan(price), self.close, price)), price)
+        done = self._fill(*self._size(target, np.where(np.isnan(price), self.close, price)), price)
+        np.copyto(self.missed, done.result == Result.NO_PRICE.value, where=~np.isnan(target))
+        return done
 
     def _size(self, target: Floats, price: Floats) -> tuple[Floats, Ints]:
         return fills.size_orders(self.cash, self.shares, price, np.ascontiguousarray(target, float), *self._fees)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from glassdesk.engine.network import AVAILABLE, HOLDING
+from glassdesk.engine.network import AVAILABLE, HOLDING, HOLDING_UNIT
 from glassdesk.records.arrays import Floats, Ints, Mask
 
 CLIP = 4.0
@@ -67,7 +67,7 @@ class Scaler:
 
 
 def hold(observation: Floats, weights: Floats) -> Floats:
-    """Write holdings into observations: 0 is equal weight and −1 is none."""
+    """Write holdings into observations: 0 is equal weight."""
     count = observation[..., AVAILABLE].sum(axis=1, keepdims=True)
-    observation[..., HOLDING] = np.minimum(weights * count - 1, CLIP)
+    observation[..., HOLDING] = np.minimum((weights * count - 1) / HOLDING_UNIT, CLIP)
     return observation

@@ -59,7 +59,8 @@ def game_of(agent: Agent, session: Session, question: Question) -> Game | None:
         background = references.earlier_day(agent, then.columns(live), today)
     if question.ticker:
         return ticker_game(agent, today, background, tickers.index(question.ticker))
-    return preference_game(agent, today, background, Fees.of(session.card.terms, track.value[[question.day]]))
+    fees = Fees.of(session.card.terms, track.value[[question.day]], session.close[None, question.day, live])
+    return preference_game(agent, today, background, fees)
 
 
 def recorded_state(agent: Agent, session: Session, day: int) -> State:

@@ -5,7 +5,7 @@ from glassdesk.narrate.facts import Facts, Move
 from glassdesk.narrate.vocabulary import spell, term
 from glassdesk.records.explanation import Bar
 from glassdesk.records.orders import REASONS
-from glassdesk.records.session import Action
+from glassdesk.records.session import ADOPTING, Action
 
 
 def write(facts: Facts) -> str:
@@ -21,8 +21,12 @@ def write(facts: Facts) -> str:
 
 def _decision(facts: Facts) -> list[str]:
     agent, margin = facts.agent, f"{number(abs(facts.preference), 2)} bp"
+    if 0 < abs(facts.preference) < 0.005:
+        margin = "under 0.01 bp"
     hurdle = f"{number(facts.cost, 2)} bp to trade" + (f" and η of {number(facts.eta, 2)} bp" if facts.eta else "")
     parts = f"It values the proposal at {signed(facts.gain, 2)} bp over its holdings, against {hurdle}."
+    if facts.gain == facts.cost == 0:
+        parts = "The proposal would trade nothing."
     overruled = f"The controller alone would {'stay' if facts.preference >= 0 else 'switch'}, by {margin}."
     match facts.action:
         case Action.STOP if facts.advising:
@@ -40,6 +44,8 @@ def _decision(facts: Facts) -> list[str]:
             ]
         case Action.RESUME:
             return [f"The stop has lifted, so {agent} adopts its proposal by rule.", overruled]
+        case Action.RETRY:
+            return [f"An earlier order found no price, so {agent} adopts its proposal by rule.", overruled]
         case Action.OPEN:
             return [f"{agent} opens in cash, so it adopts its proposal by rule.", overruled]
         case Action.SWITCH:
@@ -80,12 +86,13 @@ def _drivers(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[str]:
     bars = sorted(facts.drivers(1) + facts.drivers(-1), key=lambda bar: -abs(bar.value))
     if not bars:
         return ["No input moves it by a clear amount."]
-    main, *others = bars[:3]
+    main = (facts.drivers(facts.direction) or bars)[0]
+    others = [bar for bar in bars if bar is not main][:2]
     size = f"{number(abs(main.value), 2)} ± {number(main.error, 2)} {unit}"
     sentences = [f"The main driver is {_named(facts, main, compared=True)}, which {verbs[main.value < 0]} {size}."]
     if others:
         rest = listed([f"{_named(facts, bar)} at {signed(bar.value, 2)}" for bar in others])
-        sentences.append(f"Next {'comes' if len(others) == 1 else 'come'} {rest}.")
+        sentences.append(f"Also at work {'is' if len(others) == 1 else 'are'} {rest}.")
     return sentences
 
 
@@ -94,21 +101,20 @@ def _named(facts: Facts, bar: Bar, compared: bool = False) -> str:
     if name[1:].islower() and not name.startswith("Bollinger"):
         name = name.lower()
     now, then = (spell(bar, reading, not facts.subject) for reading in (bar.reading, bar.reference_reading))
-    if compared and now != then:
+    if compared and then not in (now, ""):
         now += f", {'then' if facts.reference_date else 'typically'} {then.removeprefix('avg ')}"
     return f"{name} ({now})" if now else name
 
 
 def _orders(facts: Facts) -> list[str]:
-    if facts.advising:
-        return []
-    if not facts.moves:
-        return ["Every order rounds to nothing."] if facts.action == Action.SWITCH else []
+    stuck = [f"{count(len(facts.stranded), 'holding')} without a price cannot be sold."] if facts.stranded else []
+    if facts.advising or not facts.moves:
+        return ["Every order rounds to nothing."] if facts.action in ADOPTING and not facts.advising else stuck
     buys = sum(move.shares > 0 for move in facts.moves)
     sides = listed([count(total, side) for total, side in ((buys, "buy"), (len(facts.moves) - buys, "sell")) if total])
     lead = facts.moves[0]
     largest = f"{lead.ticker} ({'buy' if lead.shares > 0 else 'sell'} about {shares(lead.shares)})"
-    return [f"It sends {sides} for {facts.fill_time}, {'led by' if len(facts.moves) > 1 else 'in'} {largest}."]
+    return [f"It sends {sides} for {facts.fill_time}, {'led by' if len(facts.moves) > 1 else 'in'} {largest}.", *stuck]
 
 
 def _shortfalls(facts: Facts) -> list[str]:

@@ -48,6 +48,13 @@ class Facts:
     """A flat agent: it orders shares and always sends them, and its controller only advises."""
     frozen: bool = False
     """It asks for the same thing whatever it sees."""
+    stranded: tuple[str, ...] = ()
+    """What a stop cannot sell, for lack of a price."""
+
+    @property
+    def direction(self) -> float:
+        """The way that the reasons must point: how the ticker moved from its base, or the side that was chosen."""
+        return self.shift if self.subject else 1 if self.preference >= 0 else -1
 
     @property
     def shortfalls(self) -> list[Order]:
@@ -70,6 +77,7 @@ def gather(session: Session, question: Question, attribution: Attribution) -> Fa
     name, day = question.agent, question.day
     track, card = session.tracks[name], session.card.agent(name)
     held, estimates = session.held(name, day), session.estimates(name, day)
+    unsold = (track.action[day] == Action.STOP) & (held > 0) & (estimates == 0)
     adopted = track.last_adoption(before=day)
 
     def move(column: int) -> Move:
@@ -92,6 +100,7 @@ def gather(session: Session, question: Question, attribution: Attribution) -> Fa
         subject=move(session.column(question.ticker)) if question.ticker else None,
         attribution=attribution,
         reference_date=None if question.reference == TYPICAL else session.date_of(adopted or 0),
+        stranded=tuple(session.card.tickers[column] for column in np.flatnonzero(unsold)),
         advising=card.flat is not None,
         frozen=track.is_frozen(day) or (card.ignores_inputs and not track.novelty[day] > 0.02),
     )

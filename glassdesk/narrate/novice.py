@@ -3,7 +3,7 @@
 from glassdesk.formats import count, listed, percent, shares
 from glassdesk.narrate.facts import Facts, Move
 from glassdesk.narrate.vocabulary import term
-from glassdesk.records.explanation import Bar
+from glassdesk.records.explanation import OTHER_STOCKS, Bar
 from glassdesk.records.orders import Result
 from glassdesk.records.session import Action
 
@@ -35,33 +35,25 @@ def write(facts: Facts) -> str:
 
 def _decision(facts: Facts) -> list[str]:
     agent, in_cash = facts.agent, facts.invested == 0
-    buying = "puts its cash to work" if facts.moves else "stays in cash"
     match facts.action:
         case Action.STOP:
-            forced = "must sell its stocks" if facts.moves else "may not buy"
-            return [
-                f"{agent} {forced} today because a shock hit the whole market.",
-                _SAFETY_RULE,
-            ]
+            forced = "must sell" if facts.moves else "may not buy"
+            return [f"{agent} {forced} today because a shock hit its market.", _SAFETY_RULE]
         case Action.RESUME:
-            return [
-                f"The market shock has passed, so {agent} {buying if in_cash else 'takes up its own plan'}.",
-                "A rule sends it back to its plan on the first calm day.",
-            ]
+            return [f"The safety rule has lifted, which sends {agent} back to its own plan."]
+        case Action.RETRY:
+            return [f"{agent} goes back to its plan today.", "By rule, it tries again after an order found no price."]
         case Action.OPEN:
-            return [
-                f"{agent} starts today and {buying}.",
-                "By rule, a new account takes up the agent's first plan.",
-            ]
+            return [f"{agent} starts today, and by rule a new account takes up its first plan."]
         case Action.SWITCH:
-            first = f"{agent} {buying} today." if in_cash else f"{agent} switches to a new mix today."
+            first = f"{agent} puts its cash to work today." if in_cash else f"{agent} switches to a new mix today."
             return [
                 first,
                 f"It rates the change as {'only just ' if _close(facts) else ''}worth the cost of trading.",
             ]
     first = f"{agent} stays in cash today." if in_cash else f"{agent} keeps what it holds today."
     if facts.cost == 0 and facts.gain == 0:
-        return [first, "That is already the mix it wants."]
+        return [first, "That is as near as it can get to the mix it wants."]
     if facts.gain <= 0:
         return [first, "It has a new mix in mind, but does not rate it any better."]
     if facts.gain <= facts.cost:
@@ -75,7 +67,7 @@ def _decision(facts: Facts) -> list[str]:
 def _advised(facts: Facts) -> list[str]:
     agent, asked, done = facts.agent, len(facts.fills), sum(bool(order.filled) for order in facts.fills)
     if facts.action == Action.STOP:
-        forced = "must sell its stocks" if asked else "may not buy"
+        forced = "must sell" if asked else "may not buy"
         return [f"{agent} {forced} today because market stress passed its limit.", _SAFETY_RULE]
     if not asked:
         return [f"{agent} asks for no trades today."]
@@ -128,28 +120,38 @@ def _reasons(facts: Facts) -> list[str]:
         return ["No single cause stands out."]
     sentences = [f"That is mainly {_because(facts, reasons[0])}."]
     if against and (len(reasons) == 1 or abs(against[0].value) > abs(reasons[1].value)):
-        topic = term(against[0].feature).topic
-        sentences.append(f"{topic[0].upper()}{topic[1:]} pulled the other way.")
+        sentences.append(_despite(facts, against[0]))
     elif len(reasons) > 1:
         sentences.append(f"It is also partly {_because(facts, reasons[1])}.")
     return sentences
 
 
 def _because(facts: Facts, bar: Bar) -> str:
-    """Says how the value differs from the reference's only where the bars show a difference too."""
+    clause = _clause(facts, bar)
+    return f"because {clause}" if clause else f"because of {term(bar.feature).topic}"
+
+
+def _despite(facts: Facts, bar: Bar) -> str:
+    clause = _clause(facts, bar)
+    return f"Against that, {clause}." if clause else f"Against that stands {term(bar.feature).topic}."
+
+
+def _clause(facts: Facts, bar: Bar) -> str | None:
+    """How the value differs from the reference's, where the bars show a difference too."""
     entry, now, then = term(bar.feature), bar.reading, bar.reference_reading
+    than = f"than {'back then' if facts.reference_date else 'usual'}"
+    if bar.feature == OTHER_STOCKS and not facts.advising:  # They can only matter by drawing more or less money.
+        return f"it likes the other stocks {'less' if bar.value > 0 else 'more'} {than}"
     if not entry.higher or now is None or then is None or entry.spell(now) == entry.spell(then):
-        return f"because of {entry.topic}"
-    return (
-        f"because {entry.higher if now > then else entry.lower} than {'back then' if facts.reference_date else 'usual'}"
-    )
+        return None
+    return f"{entry.higher if now > then else entry.lower} {than}"
 
 
 def _preference(facts: Facts) -> list[str]:
     staying = facts.preference >= 0
     chosen, other = ("staying", "switching") if staying else ("switching", "staying")
     compared = "Since its last switch" if facts.reference_date else "Next to a usual day"
-    toward, away = (facts.drivers(1 if staying == same else -1) for same in (True, False))
+    toward, away = facts.drivers(facts.direction), facts.drivers(-facts.direction)
     sentences = []
     if facts.action not in (Action.STAY, Action.SWITCH):
         sentences.append(f"Without the rule, the call would be for {chosen}.")
@@ -170,21 +172,24 @@ def _pattern(bar: Bar) -> str:
 
 
 def _orders(facts: Facts) -> list[str]:
+    if facts.action == Action.STOP:
+        stuck = [f"It cannot sell {_some(list(facts.stranded))} without a price."] if facts.stranded else []
+        return [f"The sale is set for {facts.fill_time}."] * (bool(facts.moves) and not facts.advising) + stuck
     if facts.advising or facts.action == Action.STAY:
         return []
     if not facts.moves:
-        return ["The changes are too small to trade."] if facts.action == Action.SWITCH else []
-    if facts.action == Action.STOP:
-        return [f"The sale is set for {facts.fill_time}."]
+        return ["No change is big enough to trade."]
     if (subject := facts.subject) and subject.shares:
-        side, holds = (
-            "buy" if subject.shares > 0 else "sell",
-            percent(subject.held) if subject.held else "none",
+        side, holds = "buy" if subject.shares > 0 else "sell", percent(subject.held) if subject.held else "none"
+        # The reasons compare with the reference, but the order follows from what is held.
+        contrary = subject.shares * facts.shift < 0 and subject.held
+        state = (
+            f"But it holds even {'less' if subject.shares > 0 else 'more'}, {holds}"
+            if contrary
+            else f"It holds {holds} now"
         )
-        unit = "share" if abs(subject.shares) == 1 else "shares"
-        return [
-            f"It holds {holds} now, so it is set to {side} about {shares(subject.shares)} {unit} at {facts.fill_time}."
-        ]
+        amount = f"{shares(subject.shares)} {'share' if abs(subject.shares) == 1 else 'shares'}"
+        return [f"{state}, so it is set to {side} about {amount} at {facts.fill_time}."]
     sides = [
         f"{verb} {_some([move.ticker for move in facts.moves if move.shares * sign > 0])}"
         for verb, sign in (("buy", 1), ("sell", -1))

@@ -38,7 +38,7 @@ def _daily(value: float) -> str:
 
 
 def _regime(value: float) -> str:
-    return REGIMES[round(value)] if value == round(value) else "mixed"
+    return REGIMES[round(value)] if value == round(value) else ""
 
 
 TERMS = {

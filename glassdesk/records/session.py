@@ -32,9 +32,11 @@ class Action(IntEnum):
     """The first clear day after a stop adopts the proposal."""
     OPEN = 4
     """A new account that holds only cash adopts the proposal."""
+    RETRY = 5
+    """An order found no price, so the day that its ticker trades again adopts the proposal."""
 
 
-ADOPTING = (Action.SWITCH, Action.RESUME, Action.OPEN)
+ADOPTING = (Action.SWITCH, Action.RESUME, Action.OPEN, Action.RETRY)
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class Track:
     def is_frozen(self, day: int) -> bool:
         """Whether the proposer has asked for all but the same thing on each of the last days."""
         recent = self.novelty[max(day - FROZEN_DAYS + 1, 1) : day + 1]
-        return len(recent) >= FROZEN_DAYS // 2 and bool(recent.mean() < 0.02)
+        return len(recent) >= FROZEN_DAYS // 2 and bool(recent.mean() < 0.05)
 
 
 @dataclass(frozen=True)

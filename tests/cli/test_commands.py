@@ -34,7 +34,7 @@ def test_train_names_a_new_version_and_backtest_accepts_it(made, cli):
 
 
 def test_overlap_with_training_is_marked(made, cli):
-    assert "in-sample on 5 of these" in cli("backtest", "--data", "made", "--agents", "ppo", "--from", "2011-07-11").out
+    assert "in-sample on 5 of" in cli("backtest", "--data", "made", "--agents", "ppo", "--from", "2011-07-11").out
     text = cli("explain", "made-2", "--agent", "ppo", "--date", "2011-07-15", "--preference", "--json").json
     assert text["in_sample"] and "no fair test" in text["narratives"]["novice"]
 

@@ -99,7 +99,10 @@ def test_the_first_difference_is_named_and_nothing_is_stored(cli, frame, importe
 
 
 def test_a_frozen_agent_is_spotted_and_its_words_say_so(cli, frame, imported, tmp_path):
-    trained(TD3, frame, tmp_path)
+    model = TD3("MlpPolicy", trading_env(frame), **SETTINGS[TD3])
+    model.actor.mu[-2].weight.data.zero_()
+    model.actor.mu[-2].bias.data[:] = torch.tensor([9, -9, 9])
+    model.save(tmp_path / "agent.zip")
     assert "assumed: the FinRL defaults" in imported("--no-normalize", "--trained-until", "2010-07-30").out
     scores = cli("backtest", "--data", "theirs", "--agents", "mine", "--cash", 9000, "--json").json
     assert scores["from"] == "2010-08-02"

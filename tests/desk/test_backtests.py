@@ -147,7 +147,7 @@ def test_one_coin_that_trades_every_day(workspace):
     store_prices(workspace, "coin", prices_of(600 * random_prices(300, 1).close, days))
     train(brief(workspace), Course("coin", ["ddpg"]))
     session = backtest(workspace, "coin", ["ddpg"], cash=5000)
-    assert (session.card.days_per_year, session.card.fill_time) == (365, "the next close")
+    assert (session.card.days_per_year, session.card.fill_time("coin-ddpg")) == (365, "the next close")
     assert 0 < session.tracks["coin-ddpg"].shares.max() < 1
     assert scoreboard(session).scores[EQUAL_WEIGHT]["total_return"] == pytest.approx(
         session.close[-1, 0] / session.close[1, 0] / 1.001 - 1
@@ -155,9 +155,28 @@ def test_one_coin_that_trades_every_day(workspace):
     assert Explainer(workspace, session).explain(Question("coin-ddpg", 9, "T000")).attribution.bars
 
 
+def test_stocks_beside_a_coin_trade_on_weekdays_and_retry_after_a_holiday(made):
+    prices = random_prices(760, 3, dates=np.datetime64("2010-01-04") + np.arange(760))
+    shut = ~np.is_busday(prices.dates, holidays=["2011-09-05", "2011-09-07"])
+    prices.close[shut, :2] = prices.open[shut, :2] = np.nan
+    store_prices(made, "mixed", prices)
+    session = backtest(made, "mixed", AGENTS, first=date(2011, 9, 3))
+    assert session.card.first_date == date(2011, 9, 6) and np.is_busday(session.dates).all()
+    for name in (*AGENTS, EQUAL_WEIGHT):
+        assert [order.result for order in session.orders(name, 0)][:2] == [Result.NO_PRICE] * 2
+        assert session.tracks[name].shares[3].all()
+
+
+def test_a_switch_always_trades_something(made):
+    store_prices(made, "one", random_prices(700, 1))
+    track = backtest(made, "one", AGENTS, cash=3000).tracks["made-ppo"]
+    switches = np.flatnonzero(track.action == Action.SWITCH)
+    assert len(switches) and np.isin(switches, track.orders.day[track.orders.estimate != 0]).all()
+
+
 def test_too_little_history_says_how_much_is_needed(made):
     store_prices(made, "brief", random_prices(200, 2))
-    with pytest.raises(GlassdeskError, match=r"needs 180 days.* there are 160 .* 225 days in all"):
+    with pytest.raises(GlassdeskError, match=r"needs 180 days.* there are 160 .* 225 in all"):
         train(made, Course("brief"))
     store_prices(made, "briefer", random_prices(50, 2))
     with pytest.raises(GlassdeskError, match="needs 62 days"):

@@ -1,5 +1,6 @@
 import json
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -51,7 +52,7 @@ def test_each_window_chooses_on_its_own_validation_days(made):
     assert (other.trials, other.chosen) == (early.trials, early.chosen) and other.test_sharpe != early.test_sharpe
 
 
-def test_a_ray_cluster_gives_what_local_cores_do(made, cli, monkeypatch):
+def test_a_ray_cluster_gives_what_local_cores_do(made, cli, monkeypatch, tmp_path):
     pytest.importorskip("ray")
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
@@ -59,13 +60,15 @@ def test_a_ray_cluster_gives_what_local_cores_do(made, cli, monkeypatch):
     assert cli(*arguments, "--ray", f"127.0.0.1:{port}").status == 3
     # With this setting Ray keeps to loopback, and does not look for the machine's outside address.
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    # Even with usage reporting off, a head that lacks this file asks the cloud providers' metadata addresses.
+    (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+    environment = os.environ | {"PYTHONUNBUFFERED": "1", "HOME": str(tmp_path)}
     head = [sys.executable, "-m", "ray.scripts.scripts", "start", "--head", "--block", "--disable-usage-stats"]
     head += ["--node-ip-address=127.0.0.1", f"--port={port}", "--num-cpus=1", "--include-dashboard=false"]
     head += ["--object-store-memory=200000000"]
-    with subprocess.Popen(
-        head, stdout=subprocess.PIPE, text=True, env=os.environ | {"PYTHONUNBUFFERED": "1"}
-    ) as cluster:
+    with subprocess.Popen(head, stdout=subprocess.PIPE, text=True, env=environment) as cluster:
         try:
             assert any("runtime started" in line for line in cluster.stdout)
             command = [sys.executable, "-m", "glassdesk", *map(str, arguments), "--ray", f"127.0.0.1:{port}"]

@@ -6,6 +6,7 @@ from glassdesk.desk.data import find_dataset
 from glassdesk.desk.explaining import Explainer
 from glassdesk.desk.training import Course, prepare, train
 from glassdesk.engine.agent import Agent
+from glassdesk.engine.flat_features import finrl_turbulence
 from glassdesk.engine.proposers import flat_inputs
 from glassdesk.engine.rollout import View
 from glassdesk.engine.training import thesis
@@ -15,7 +16,7 @@ from glassdesk.engine.training.practice import Practice
 from glassdesk.records.agent import ALGORITHMS
 from glassdesk.records.explanation import Question
 from glassdesk.records.session import EQUAL_WEIGHT, Action
-from tests.markets import SHOCK_DAY, awkward_prices, random_prices, store_prices
+from tests.markets import awkward_prices, random_prices, store_prices
 
 
 @pytest.fixture
@@ -58,10 +59,15 @@ def test_the_stored_actor_is_the_trained_one(setting, algorithm):
 
 def test_a_thesis_agent_trades_as_it_proposes_at_the_same_close(made):
     [card] = train(made, Course("made", ["ppo"], name="paper", preset="thesis", steps=2000))
+    prices = awkward_prices()
+    prices.close[460:, 0] *= 0.6
+    store_prices(made, "made", prices)
     session = backtest(made, "made", [card.name])
-    track, prices = session.tracks[card.name], awkward_prices()
+    track = session.tracks[card.name]
     assert "same-close fills" in session.card.caveats and card.tickers == prices.tickers[:5]
-    assert track.action[SHOCK_DAY - 400] == Action.STOP and not track.shares[SHOCK_DAY - 399].any()
+    stops = np.flatnonzero(finrl_turbulence(prices.close)[400:] >= 250)
+    assert np.flatnonzero(track.action == Action.STOP).tolist() == stops.tolist() == [60]
+    assert track.shares[60].any() and not track.shares[61].any()
     for name in (card.name, EQUAL_WEIGHT):
         order = session.orders(name, 0)[0]
         assert (order.fill_date, order.price) == (session.date_of(0), prices.close[400, session.column(order.ticker)])

@@ -47,7 +47,7 @@ def test_a_switch_in_full():
     assert narrative.novice == (
         "PPO switches to a new mix today. It rates the change as worth the cost of trading. It wants 5.4% of its "
         "money in AAA, more than its usual 3.3%. That is mainly because the stock's recent run has been stronger "
-        "than usual. The size of the market's daily swings pulled the other way. It holds 2.1% now, so it is set "
+        "than usual. Against that, the whole market is swinging more than usual. It holds 2.1% now, so it is set "
         "to buy about 290 shares at the next open."
     )
     for figure in (
@@ -76,6 +76,11 @@ def test_the_reason_is_a_bar_that_points_the_way_the_weight_moved():
     bars = Bar("rsi", 2.5, 0.1, 68, 52), Bar("volatility", -2, 0.1, 1.0, 1.8), Bar("cci", -1.5, 0.1, 90, 0)
     text = narrate(replace(SWITCH, attribution=Attribution(5.4, 6.4, bars, 0, 128))).novice
     assert "less than its usual 6.4%. That is mainly because the stock's daily swings are smaller than usual" in text
+
+
+def test_wanting_more_than_usual_and_still_selling_is_explained():
+    subject = Move("AAA", 0.08, 0.054, -200)
+    assert "But it holds even more, 8.0%, so it is set to sell" in narrate(replace(SWITCH, subject=subject)).novice
 
 
 def test_equal_readings_are_not_called_higher_and_noise_is_not_a_reason():

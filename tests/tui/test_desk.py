@@ -143,7 +143,7 @@ def test_markup_in_a_ticker_stays_text(drive, made):
 
     async def script(user):
         await user.sees("% in [/RED]")
-        await user.sees("[/RED], its usual amount")
+        await user.sees("[/RED], ")
 
     drive(script, made, backtest(made, "odd", ["made-ppo"]))
 

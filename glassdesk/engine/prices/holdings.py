@@ -28,7 +28,7 @@ def read_holdings(path: Path) -> dict[str, float]:
 
 
 def _has_number(row: list[str]) -> bool:
-    return len(row) > 1 and any(re.fullmatch(r"\W*\d[\d\W]*", cell) for cell in row[1:] + row[:1])
+    return len(row) > 1 and any(re.fullmatch(r"\W*\d[\d\W]*([eE][-+]?\d+)?", cell) for cell in row[1:] + row[:1])
 
 
 def _layout(sheet: Sheet) -> tuple[int, int, int] | None:
@@ -55,6 +55,8 @@ def _rows(sheet: Sheet, header: int, ticker_column: int, count_column: int) -> d
         ticker = clean_ticker(name or "")
         if not ticker or re.search(r"\b(TOTALS?|SUM)\b", ticker) or (np.isnan(count) and " " in ticker):
             continue
+        if ticker == CASH and not np.isfinite(count):
+            raise GlassdeskError(f"{sheet.at(row)}: put the amount of cash in the shares column, or remove the row.")
         if not 0 <= count < 1e15:
             raise GlassdeskError(f"{sheet.at(row)}: {ticker} needs a number of shares, zero or more.")
         holdings[ticker] += float(count)  # type: ignore[assignment]

@@ -124,4 +124,4 @@ def _question(jumps: list[Jump], options: Options) -> QuestionError:
                 replace(options, real_moves=(*options.real_moves, key)),
             ),
         ]
-    return QuestionError(f"{question} Which is it?", *answers)
+    return QuestionError(f"{question} If a price is simply wrong, correct the file. Otherwise, which is it?", *answers)

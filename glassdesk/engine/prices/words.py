@@ -40,7 +40,7 @@ _INDICATOR = re.compile(r"macd[sh]?|boll(_ub|_lb)?|(rsi|cci|dx|adx|atr|wr|mfi)_\
 _MONTHS = ("jan|ene|gen", "feb|fev", "mar|mrz|mrt|maerz", "apr|abr|avr", "may|mai|mag|mei", "jun|juin|giu",
            "jul|juil|lug", "aug|ago|aou", "sep|set", "oct|okt|out|ott", "nov", "dec|dez|dic")  # fmt: skip
 _FILE_NOISE = re.compile(
-    r"\(\d+\)|(19|20)\d\d(-?\d\d){0,2}|-|historical(data)?|history|data|daily|1?d|prices?|quotes?|export|copy"
+    r"\(\d+\)|\d{9,}|(19|20)\d\d(-?\d\d){0,2}|-|historical(data)?|history|data|daily|1?d|prices?|quotes?|export|copy"
     r"|dividends?|splits?|actions|events|download",
     re.IGNORECASE,
 )

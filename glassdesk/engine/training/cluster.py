@@ -32,9 +32,10 @@ class Cluster(ExitStack):
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
         except OSError as error:
             raise TryLaterError(f"No Ray cluster answers at {address}: {error}. Start one with `ray start`.") from error
+        except ray.exceptions.RayError as error:
+            raise GlassdeskError(f"The Ray cluster at {address} refused the connection: {error}") from error
         self.callback(ray.shutdown)
         self._ray, self._report, self._train = ray, report, ray.remote(_train)
-        self.size = int(ray.cluster_resources().get("CPU", 1))
 
     def train(self, tasks: Sequence[Task]) -> list[Agent]:
         markets = {key: self._ray.put(market) for key, market in {id(t.market): t.market for t in tasks}.items()}

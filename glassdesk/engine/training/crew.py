@@ -37,14 +37,14 @@ class Crew(ExitStack):
         super().__init__()
         self._report, self._hurried, self._keep = report, hurried, keep
         self._idle: list[Connection] = []
-        self.size = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
     def train(self, tasks: Sequence[Task]) -> list[Agent]:
         """The agents, in the order of their tasks."""
         latest = {task.job.card.name: Progress(task.job.card.name, 0, 1, "waiting") for task in tasks}
         for step in latest.values():
             self._report(step)
-        self._idle += [self._start_worker() for _ in range(min(len(tasks), self.size) - len(self._idle))]
+        self._idle += [self._start_worker() for _ in range(min(len(tasks), self._cores) - len(self._idle))]
         queue, agents = list(reversed(tasks)), {}
         busy: dict[Any, Job] = {}
         while queue or busy:

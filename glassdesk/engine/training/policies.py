@@ -9,7 +9,7 @@ from stable_baselines3.common.type_aliases import Schedule
 from stable_baselines3.td3.policies import TD3Policy
 from torch import Tensor, nn
 
-from glassdesk.engine.network import AVAILABLE, HOLDING, act, allocate
+from glassdesk.engine.network import AVAILABLE, HOLDING, HOLDING_UNIT, act, allocate
 
 SATURATION_PENALTY = 0.01
 
@@ -61,7 +61,7 @@ class Critic(Part):
         available = observation[..., AVAILABLE]
         tickers = available.sum(1, keepdim=True).clamp(min=1)
         tilt = allocate(action, available) * tickers - 1
-        terms = torch.stack([torch.ones_like(tilt), tilt, (tilt - observation[..., HOLDING]).abs()])
+        terms = torch.stack([torch.ones_like(tilt), tilt, (tilt - HOLDING_UNIT * observation[..., HOLDING]).abs()])
         terms = terms * (available / tickers)
         inputs = observation[..., :AVAILABLE]
         heads = list(self.heads)[:count]

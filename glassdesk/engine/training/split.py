@@ -28,7 +28,7 @@ def training_split(prices: Prices, since: date | None, last: np.datetime64) -> S
         raise GlassdeskError(
             f"Too little history: training needs {needed} days of prices ({WARM_UP} to warm up the indicators and "
             f"{LEAST_DAYS} to learn from), and there are {bars.sum(axis=0).max()} up to {last}. Add earlier prices or "
-            f"train until a later date. With the last fifth kept for testing, that is {needed * 5 // 4} days in all."
+            f"train until a later date. By default, which keeps a fifth for testing, it takes {needed * 5 // 4} in all."
         )
     days = days[days >= np.datetime64(since or date.min)]
     if len(days) < LEAST_DAYS:

@@ -19,7 +19,7 @@ class AgentsPane(Pane):
     GUIDE = (
         "Each agent's decision after today's close. The bar is its preference: to the right it would rather stay "
         "with what it holds, and to the left it would rather switch to its new proposal. One bp is 0.01% of the "
-        f"account, and the bar is full at {FULL_BAR_BP} bp. STOP, RESUME and OPEN are rules that overrode it. "
+        f"account, and the bar is full at {FULL_BAR_BP} bp. STOP, RESUME, OPEN and RETRY are rules that overrode it. "
         "The return is from the first day to today; a * marks an agent that is in-sample today. Equal weight "
         "buys the same amount of everything once and holds it. A thesis or imported agent always trades as it "
         "proposes, and its stay or switch is only advice."

@@ -27,10 +27,12 @@ class OrdersPane(Pane):
         cursor = self.cursor
         held = cursor.track.cash[cursor.day] / cursor.track.value[cursor.day]
         wanted = 1 - cursor.track.proposal[cursor.day].sum()
+        stopped = cursor.track.action[cursor.day] == Action.STOP
+        plan = "the stop overrules it" if stopped else f"cash {percent(held, 0)} → {percent(wanted, 0)}"
         position = f"{cursor.tickers.index(cursor.ticker) + 1}/{len(cursor.tickers)}"
         return (
             f"Orders · {cursor.label}",
-            f"cash {percent(held, 0)}, wanted {percent(wanted, 0)} · {position}",
+            f"{plan} · {position}",
         )
 
     def on_click(self, event: Click) -> None:
@@ -42,7 +44,7 @@ class OrdersPane(Pane):
         held, estimates = session.held(cursor.agent, cursor.day), session.estimates(cursor.agent, cursor.day)
         wanted = cursor.track.proposal[cursor.day]
         fills = {order.ticker: order for order in session.fills(cursor.agent, cursor.day)}
-        name_width = min(max(map(cell_len, cursor.tickers)), 10)
+        name_width = min(max(map(cell_len, cursor.tickers)), 10) + (held.max() > 0.999)
         wide = width >= FILLS_WIDTH + name_width
         order_width = 19 if wide else width - name_width - 16
         when = session.card.fill_time(cursor.agent)

@@ -95,7 +95,7 @@ class DeskScreen(Screen[None]):
     def on_resize(self) -> None:
         width, height = self.size
         accounts = len(self.cursor.session.tracks)
-        top = min(accounts + 2, 7) if height < 28 else max(min(accounts + 3, height // 3), (height - 6) // 3)
+        top = 7 if height < 28 else max(min(accounts + 3, height // 3), 8, (height - 6) // 3)
         self.query_one("#top").styles.height = top
         self._panes[4].styles.height = 7 if width < 100 and height < 28 else 8 if width < 110 else 6
 
