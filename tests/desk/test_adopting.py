@@ -114,6 +114,13 @@ def test_a_frozen_agent_is_spotted_and_its_words_say_so(cli, frame, imported, tm
     assert "stuck" in words["novice"] and "frozen" in words["expert"] and "mainly" not in words["novice"]
 
 
+def test_training_may_have_ended_after_the_data_does(cli, frame, imported, tmp_path):
+    trained(A2C, frame, tmp_path)
+    assert imported("--trained-until", "2024-01-01").status == 0
+    scores = cli("backtest", "--data", "theirs", "--agents", "mine", "--from", "2010-01-04", "--json").json
+    assert scores["metrics"]["mine"]["in_sample_days"] == 200
+
+
 def test_doubts_are_explained(frame, imported, tmp_path):
     trained(PPO, frame, tmp_path, normalised=True)
     assert "was trained behind VecNormalize" in imported().err

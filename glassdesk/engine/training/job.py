@@ -38,7 +38,5 @@ class Job:
     def periods(self, market: Market) -> tuple[range, range]:
         """The days to learn from and the days to validate on."""
         split = self.card.split
-        first, middle, last = np.searchsorted(
-            market.dates, np.array([split.first, split.validation, split.last], "M8[D]")
-        )
-        return range(first, middle), range(middle, last + 1)
+        first, middle = np.searchsorted(market.dates, np.array([split.first, split.validation], "M8[D]"))
+        return range(first, middle), range(middle, np.searchsorted(market.dates, np.datetime64(split.last), "right"))
