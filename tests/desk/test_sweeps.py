@@ -62,7 +62,9 @@ def test_a_ray_cluster_gives_what_local_cores_do(made, cli, monkeypatch, tmp_pat
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    # Even with usage reporting off, a head that lacks this file asks the cloud providers' metadata addresses.
+    # Even with usage reporting off, a head reports that fact, unless it has nowhere to report to. It also asks the
+    # cloud providers' metadata addresses, unless it finds this file.
+    monkeypatch.setenv("RAY_USAGE_STATS_REPORT_URL", "")
     (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
     environment = os.environ | {"PYTHONUNBUFFERED": "1", "HOME": str(tmp_path)}
     head = [sys.executable, "-m", "ray.scripts.scripts", "start", "--head", "--block", "--disable-usage-stats"]
