@@ -46,6 +46,16 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def aligned(rows: Sequence[Sequence[str]], text_columns: int = 1) -> list[str]:
+    """Lines of a table, never clipped: the first `text_columns` to the left and the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    sides = [str.ljust if position < text_columns else str.rjust for position in range(len(widths))]
+    return [
+        "  ".join(side(cell, width) for side, cell, width in zip(sides, row, widths, strict=True)).rstrip()
+        for row in rows
+    ]
+
+
 def sparkline(values: Sequence[float]) -> str:
     """A block per value, from the lowest to the highest."""
     low, high = min(values, default=0), max(values, default=0)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from glassdesk.errors import GlassdeskError
-from glassdesk.formats import plain
+from glassdesk.formats import aligned, plain
 from glassdesk.records.progress import Progress, Report
 
 if TYPE_CHECKING:
@@ -79,9 +79,4 @@ def print_json(result: dict[str, Any]) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
-    """Aligned columns, never clipped: the first `text_columns` to the left and the others to the right."""
-    lines = [header, *rows]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        cells = enumerate(zip(line, widths, strict=True))
-        say("  ".join(c.ljust(w) if i < text_columns else c.rjust(w) for i, (c, w) in cells).rstrip())
+    say("\n".join(aligned([header, *rows], text_columns)))

@@ -123,11 +123,12 @@ def _layout(model: SavedModel, prices: Prices, origin: Origin) -> tuple[tuple[st
     if (len(tickers), len(indicators)) == (model.outputs, each - 2):
         return tickers, indicators
     gappy = [prices.tickers[column] for column in np.flatnonzero(np.isnan(prices.close).any(axis=0))]
-    own = [column for column in prices.indicators if column not in MARKET_WIDE]
+    own = [column for column in dict.fromkeys([*FINRL_INDICATORS, *prices.indicators]) if column in prices.indicators]
+    own = [column for column in own if column not in MARKET_WIDE]
     hints = []
     if len(tickers) != model.outputs:
         hints.append("Name its tickers with --tickers.")
-        hints += [f"FinRL drops those with gaps, here {', '.join(gappy[:10])}."] if gappy else []
+        hints += [f"FinRL may have dropped some of {', '.join(gappy[:10])}, which have gaps."] if gappy else []
     if len(indicators) != each - 2:
         hints.append("Name its indicators, in order, with --indicators.")
         hints += [f"The data set came with {', '.join(own)}."] if own else []

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError, UnknownNameError
-from glassdesk.records.agent import AgentCard
+from glassdesk.records.agent import IMPORTED, AgentCard
 from glassdesk.store import agents
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def list_agents(workspace: Workspace) -> dict[str, AgentCard]:
 def find_agents(workspace: Workspace, names: Sequence[str], dataset: str) -> list[AgentCard]:
     """Agents by name. An algorithm's name stands for the newest such agent trained on the data set."""
     known = list_agents(workspace)
-    newest = {card.algorithm: card for card in known.values() if card.dataset == dataset}
+    newest = {card.algorithm: card for card in known.values() if card.dataset == dataset and card.origin != IMPORTED}
     found = {}
     for name in names:
         if not (card := known.get(name) or newest.get(name.lower())):

@@ -64,7 +64,9 @@ def _market_wide(prices: Prices, column: str) -> Floats:
     if column in prices.indicators:
         return pd.DataFrame(prices.indicators[column]).max(axis="columns").to_numpy(np.float32)
     if column != TURBULENCE:
-        raise GlassdeskError(f"This data set has no {column} column. Import the processed file that has one.")
+        raise GlassdeskError(
+            f"An imported agent reads {column}, which this data set lacks. Use the processed file that has that column."
+        )
     return finrl_turbulence(prices.adj_close).astype(np.float32)
 
 

@@ -19,12 +19,13 @@ def days_per_year(dates: Dates) -> int:
 def score(track: Track, days_per_year: int) -> dict[str, float | None]:
     """Shares are fractions, and a score that is undefined is None."""
     value, orders = track.value, track.orders
-    traded = np.nansum(np.abs(orders.filled) * orders.price / value[orders.day])
+    counted = orders.day < len(value) - 1  # The final value is from before the last day's orders.
+    traded = np.nansum(counted * np.abs(orders.filled) * orders.price / value[orders.day])
     choices = np.isin(track.action, (Action.STAY, Action.SWITCH)) & ~np.isnan(track.preference)
     with np.errstate(all="ignore"):
         scores = {"final_value": value[-1], **_performance(value, days_per_year)} | {
             "turnover": traded / 2 * days_per_year / (len(value) - 1),
-            "fees": orders.fee.sum(),
+            "fees": orders.fee[counted].sum(),
             "stay_share": (choices & (track.action == Action.STAY)).sum() / choices.sum(),
         }
     return {name: float(number) if np.isfinite(number) else None for name, number in scores.items()}

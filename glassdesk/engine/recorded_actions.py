@@ -95,7 +95,10 @@ def compare(agent: Agent, market: Market, terms: Terms, recording: Recording) ->
     tied = requested[day, column] > 0 and (requested[day] == requested[day, column]).sum() > 1
     advice = "Check the tickers' order, the indicators, hmax, the stop, the cash and the normalisation."
     if tied and kind == "shares filled" and (filled[day] != requested[day]).any():
-        advice = "The cash ran out among equal orders, which FinRL ranks differently on different processors."
+        advice = (
+            "The cash ran out among equal orders, which FinRL ranks differently on different processors. "
+            "Up to that day the runs agree, so the import is probably right: repeat it without the check."
+        )
     raise VerificationError(
         f"First difference: {market.tickers[column]} on {recording.dates[day]}. The file has "
         f"{recording.values[day, column]:g} {kind} and Glassdesk has {readings[kind][day, column]:g}. {advice} "

@@ -32,8 +32,8 @@ def _frozen(track: Track) -> str | None:
         return None
     traded = len(np.unique(track.orders.day[track.orders.filled != 0]))
     return (
-        f"Frozen: on {percent(frozen, 0)} of the days it asked for the same as on the days before, and it traded "
-        f"on {traded:,} of {days:,}. Its result is that of its first purchases."
+        f"Frozen: on {percent(frozen, 0)} of the days it asked for the same as on the days before, "
+        f"whatever prices did. It traded on {traded:,} of {days:,} days."
     )
 
 
@@ -49,7 +49,10 @@ def _saturated(track: Track) -> str | None:
 def _deaf(card: AgentCard) -> str | None:
     if not card.ignores_inputs:
         return None
-    return f"Ignores its inputs: given another day's features, {percent(card.responsiveness, 0)} of its outputs change."
+    return (
+        f"Ignores the market: given another day's prices and indicators, {percent(card.responsiveness, 0)} of its "
+        "outputs change. Only its cash and holdings can move it."
+    )
 
 
 def _unfilled(track: Track) -> str | None:

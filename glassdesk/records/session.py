@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from glassdesk.errors import GlassdeskError, UnknownNameError
-from glassdesk.records.agent import AgentCard
+from glassdesk.records.agent import IMPORTED, AgentCard
 from glassdesk.records.arrays import Dates, Floats, Ints
 from glassdesk.records.explanation import Question
 from glassdesk.records.features import Features
@@ -111,8 +111,9 @@ class SessionCard:
 
     @cached_property
     def _labels(self) -> dict[str, str]:
-        algorithms = [agent.algorithm for agent in self.agents]
-        labels = {a.name: a.algorithm.upper() for a in self.agents if algorithms.count(a.algorithm) == 1}
+        trained = [agent for agent in self.agents if agent.origin != IMPORTED]  # An import goes by its owner's name.
+        algorithms = [agent.algorithm for agent in trained]
+        labels = {a.name: a.algorithm.upper() for a in trained if algorithms.count(a.algorithm) == 1}
         return labels | {INDEX: self.index or INDEX}
 
     @property

@@ -20,7 +20,7 @@ class AgentsPane(Pane):
         "Each agent's decision after today's close. The bar is its preference: to the right it would rather stay "
         "with what it holds, and to the left it would rather switch to its new proposal. One bp is 0.01% of the "
         f"account, and the bar is full at {FULL_BAR_BP} bp. STOP, RESUME, OPEN and RETRY are rules that overrode it. "
-        "The return is from the first day to today; a * marks an agent that is in-sample today. Equal weight "
+        "The return is from the first day to today; a * marks an agent that is, or may be, in-sample. Equal weight "
         "buys the same amount of everything once and holds it. A thesis or imported agent always trades as it "
         "proposes, and its stay or switch is only advice."
     )
@@ -64,7 +64,7 @@ class AgentsPane(Pane):
                     (left(self._action(name, action, action_width), action_width), _action_role(action)),
                     *signed_bar(math.copysign(math.sqrt(abs(preference) / FULL_BAR_BP), preference), half),
                     (f"{_points(preference):>6} bp", "strong" if chosen else ""),
-                    (self._return(name, card.agent(name).is_in_sample(self.cursor.session.date_of(day))), ""),
+                    (self._return(name, self._is_no_test(name)), ""),
                 ]
             )
         for name in card.baselines:
@@ -90,10 +90,14 @@ class AgentsPane(Pane):
         long = action.name + f" {buys} buy" * bool(buys) + f" {sells} sell" * bool(sells)
         return long if len(long) < width else action.name + f" +{buys}" * bool(buys) + f" −{sells}" * bool(sells)
 
-    def _return(self, name: str, in_sample: bool = False) -> str:
+    def _is_no_test(self, name: str) -> bool:
+        card = self.cursor.session.card.agent(name)
+        return not card.training_known or card.is_in_sample(self.cursor.session.date_of(self.cursor.day))
+
+    def _return(self, name: str, marked: bool = False) -> str:
         value = self.cursor.session.tracks[name].value
         growth = 100 * (value[self.cursor.day] / value[0] - 1)
-        return f"{'*' * in_sample}{signed(growth, 1 if abs(growth) < 100 else 0)}%".rjust(8)
+        return f"{'*' * marked}{signed(growth, 1 if abs(growth) < 100 else 0)}%".rjust(8)
 
 
 def _action_role(action: Action) -> str:

@@ -44,7 +44,7 @@ class OrdersPane(Pane):
         held, estimates = session.held(cursor.agent, cursor.day), session.estimates(cursor.agent, cursor.day)
         wanted = cursor.track.proposal[cursor.day]
         fills = {order.ticker: order for order in session.fills(cursor.agent, cursor.day)}
-        name_width = min(max(map(cell_len, cursor.tickers)), 10) + (held.max() > 0.999)
+        name_width = min(max(map(cell_len, cursor.tickers)), 10) + int(held.max() > 0.999)
         wide = width >= FILLS_WIDTH + name_width
         order_width = 19 if wide else width - name_width - 16
         when = session.card.fill_time(cursor.agent)

@@ -1,13 +1,16 @@
 """The scoreboard."""
 
-from rich.table import Table
-from rich.text import Text
+from collections.abc import Iterator, Sequence
+
 from textual.app import ComposeResult
-from textual.widgets import Static
 
 from glassdesk.desk.scoring import scoreboard
+from glassdesk.formats import aligned
 from glassdesk.records.session import Session
 from glassdesk.tui.screens.dialog import Page, words
+
+WIDEST, MARGINS = 110, 5
+"""As the stylesheet has them."""
 
 
 class ScoreboardScreen(Page):
@@ -17,14 +20,20 @@ class ScoreboardScreen(Page):
 
     def body(self) -> ComposeResult:
         yield words(self._board.heading, "heading")
-        header, *rows = self._board.table()
-        table = Table(box=None, pad_edge=False, collapse_padding=True, expand=True)
-        for position, title in enumerate(header):
-            table.add_column(
-                Text(title), justify="right" if position else "left", overflow="fold", no_wrap=not position
-            )
-        for row in rows:
-            table.add_row(*map(Text, row))
-        yield Static(table, classes="paragraph")
         for remark in self._board.remarks():
             yield words(remark, "paragraph")
+        header, *rows = self._board.table()
+        top, bottom = zip(*(title.rpartition(" ")[::2] for title in header), strict=True)
+        for part in _fitting([top, bottom, *rows], min(self.app.size.width, WIDEST) - MARGINS):
+            yield words("\n".join(part), "paragraph rows")
+
+
+def _fitting(table: Sequence[Sequence[str]], width: int) -> Iterator[list[str]]:
+    """The table in as few parts as fit the width, each with the row names."""
+    start = 1
+    while start < len(table[0]):
+        parts = (aligned([[row[0], *row[start:stop]] for row in table]) for stop in range(start + 1, len(table[0]) + 1))
+        first, *wider = parts
+        fitting = [first, *(part for part in wider if max(map(len, part)) <= width)]
+        yield fitting[-1]
+        start += len(fitting)
