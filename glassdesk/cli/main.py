@@ -49,17 +49,20 @@ def paths() -> None:
 
 
 def _run_app(name: str | None) -> None:
+    from concurrent.futures import ThreadPoolExecutor
+
     from glassdesk.desk.sessions import open_latest, open_session
 
+    sys.setswitchinterval(0.001)  # Neither starting up nor a key should wait long behind another thread.
     workspace = open_workspace()
-    opened = open_latest(workspace) if name is None else open_session(workspace, name)
+    with ThreadPoolExecutor(1) as pool:  # DuckDB reads on one core while Textual loads on the other.
+        opening = pool.submit(lambda: open_latest(workspace) if name is None else open_session(workspace, name))
+        from glassdesk.tui.app import Glassdesk
+    opened = opening.result()
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise GlassdeskError("The app needs a terminal. For scripts, see `glassdesk --help`.")
-    from glassdesk.tui.app import Glassdesk
-
-    sys.setswitchinterval(0.001)  # A key should not wait long behind a background explanation.
-    glassdesk = Glassdesk(workspace, opened)
     gc.freeze()  # Or a key would now and then wait for the collector to walk every imported module.
+    glassdesk = Glassdesk(workspace, opened)
     glassdesk.run()
     raise typer.Exit(glassdesk.return_code or 0)
 
@@ -73,6 +76,7 @@ for group, commands in (("data", data.app), ("agents", agents.app), ("sessions",
 def main() -> None:
     # The matrices are small: a second BLAS thread only spins, and competes with the keys.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     try:
         app(prog_name="glassdesk")
     except GlassdeskError as error:

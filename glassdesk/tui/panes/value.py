@@ -40,7 +40,7 @@ class ValuePane(Pane):
             return []
         span = max(cursor.day, min(LEAST_DAYS, len(session.dates) - 1))
         moments = np.linspace(0, span, 2 * columns)
-        moments = moments[moments <= cursor.day + 1e-9]
+        moments = np.append(moments[moments < cursor.day - 1e-9], cursor.day)
         # More lines than these would hide each other at a terminal's resolution.
         roles = {session.card.baselines[0]: "faint"}
         if rows >= 12:

@@ -13,7 +13,7 @@ from textual.containers import Horizontal
 from textual.widgets import Button, Checkbox, Input, Select, SelectionList
 
 from glassdesk.desk.agents import list_agents
-from glassdesk.desk.data import list_datasets
+from glassdesk.desk.data import DEMO, list_datasets
 from glassdesk.desk.planning import Plan, carry_out
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError
@@ -42,7 +42,7 @@ class NewSessionScreen(Dialog[Session]):
 
     def body(self) -> ComposeResult:
         account = self._workspace.settings.account
-        newest = max(self._datasets.values(), key=lambda dataset: dataset.snapshot)
+        newest = max(self._datasets.values(), key=lambda dataset: (dataset.name != DEMO, dataset.snapshot))
         yield field("Data", Select(self._data_options(), allow_blank=False, value=newest.name, compact=True))
         adding = Button("Add data…", id="add", compact=True), Button("Import an agent…", id="adopt", compact=True)
         yield field("", Horizontal(*adding))

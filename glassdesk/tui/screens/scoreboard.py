@@ -20,12 +20,12 @@ class ScoreboardScreen(Page):
 
     def body(self) -> ComposeResult:
         yield words(self._board.heading, "heading")
-        for remark in self._board.remarks():
-            yield words(remark, "paragraph")
         header, *rows = self._board.table()
         top, bottom = zip(*(title.rpartition(" ")[::2] for title in header), strict=True)
         for part in _fitting([top, bottom, *rows], min(self.app.size.width, WIDEST) - MARGINS):
             yield words("\n".join(part), "paragraph rows")
+        for remark in self._board.remarks():
+            yield words(remark, "paragraph")
 
 
 def _fitting(table: Sequence[Sequence[str]], width: int) -> Iterator[list[str]]:
