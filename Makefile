@@ -33,4 +33,5 @@ $(READY): pyproject.toml requirements.lock
 	@echo "Installing. The first time takes a few minutes."
 	$(BIN)/pip install -q $$(grep '^torch==' requirements.lock)
 	$(BIN)/pip install -q -c requirements.lock -e '.[dev]'
+	$(BIN)/python -m compileall -q glassdesk
 	@touch $@
