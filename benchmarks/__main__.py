@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-NAMES = ("app", "explaining", "training", "learning", "importing", "scale", "thesis")
+NAMES = ("app", "explaining", "shapley", "audit", "training", "learning", "importing", "scale", "thesis")
 
 for name in sys.argv[1:] or NAMES:
     print(f"\n== {name}", flush=True)

@@ -40,3 +40,12 @@ class UnknownNameError(GlassdeskError):
         else:
             hint = ""
         super().__init__(" ".join(filter(None, [f"There is no {kind} named {name!r}.", hint, remedy])))
+
+
+def check_choice(kind: str, name: str, known: Iterable[str]) -> str:
+    """The choice that was meant, whatever its letter case."""
+    choices = list(known)
+    for choice in choices:
+        if name.strip().casefold().replace("_", "-") == choice.casefold().replace("_", "-"):
+            return choice
+    raise UnknownNameError(kind, name, choices)

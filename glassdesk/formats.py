@@ -1,7 +1,8 @@
 """How numbers and names are spelled, the same on screen and in sentences."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -19,6 +20,19 @@ def number(value: float, digits: int = 1) -> str:
 def signed(value: float, digits: int = 1) -> str:
     """A number with its sign, unless it rounds to zero."""
     return ("+" if round(value, digits) > 0 else "") + number(value, digits)
+
+
+def digits_for(largest: float) -> int:
+    """Decimals that give the largest of some numbers about three significant digits."""
+    return min(max(2 - math.floor(math.log10(abs(largest))), 0), 4) if abs(largest) > 0 else 2
+
+
+def figure(value: float) -> str:
+    return number(value, min(digits_for(value), 3))
+
+
+def known(value: float | None, spell: Callable[[float], str]) -> str:
+    return "–" if value is None else spell(value)
 
 
 def percent(share: float, digits: int = 1) -> str:

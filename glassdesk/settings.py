@@ -30,6 +30,7 @@ class TrainingSettings(Section):
     seed: int = Field(default=0, ge=0, lt=2**32)
     eta: Annotated[float, Field(ge=0, le=10_000)] | Literal["auto"] = "auto"
     stay_share: float = Field(default=0.85, gt=0, lt=1)
+    controller_updates: int = Field(default=600, ge=20, le=10_000)
 
 
 class HardwareSettings(Section):

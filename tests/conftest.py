@@ -9,12 +9,16 @@ import pytest
 
 from glassdesk.cli.main import main
 from glassdesk.desk.backtests import backtest
+from glassdesk.desk.data import find_dataset, load_prices
 from glassdesk.desk.sessions import open_session
-from glassdesk.desk.training import Course, train
+from glassdesk.desk.training import Course, prepare, save_all, train
 from glassdesk.desk.workspace import Workspace
+from glassdesk.engine.training import trainer
 from glassdesk.settings import Settings, load_settings
 from glassdesk.store.database import Database
 from tests.markets import awkward_prices, store_prices
+
+BRIEF_TRAINING = {"steps": 6000, "controller_updates": 200}
 
 
 @pytest.fixture(autouse=True)
@@ -23,6 +27,7 @@ def home(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("GLASSDESK_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("GLASSDESK_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("GLASSDESK_TRAINING__CONTROLLER_UPDATES", "40")  # Most tests need a controller, not a good one.
     return tmp_path / "home"
 
 
@@ -43,11 +48,36 @@ def real_data():
 def made_home(tmp_path_factory):
     """A home with data set `made`, two briefly trained agents and session `made-1`."""
     folder = tmp_path_factory.mktemp("made") / "home"
-    workspace = Workspace(Settings.model_construct().changed(training={"steps": 6000}), Database(folder))
+    workspace = Workspace(
+        Settings.model_construct().changed(training=BRIEF_TRAINING), Database(folder)
+    )
     store_prices(workspace, "made", awkward_prices())
     cards = train(workspace, Course("made", ["ppo", "td3"]))
     backtest(workspace, "made", [card.name for card in cards])
     return folder
+
+
+@pytest.fixture(scope="session")
+def flat_home(made_home, tmp_path_factory):
+    """The same, with thesis agent `flat-ppo` and its session `flat`."""
+    folder = shutil.copytree(made_home, tmp_path_factory.mktemp("flat") / "home")
+    workspace = Workspace(Settings.model_construct().changed(training={"controller_updates": 40}), Database(folder))
+    job, market = prepare(workspace, Course("made", preset="thesis", steps=2000), *_stored(workspace, "made"))
+    save_all(workspace, "flat", [trainer.train(job.of("ppo", "flat-ppo"), market)])
+    backtest(workspace, "made", ["flat-ppo"], name="flat")
+    return folder
+
+
+def _stored(workspace, name):
+    dataset = find_dataset(workspace, name)
+    return dataset, load_prices(workspace, dataset)
+
+
+@pytest.fixture
+def flat(flat_home, home):
+    """A workspace on a copy of `flat_home`."""
+    shutil.copytree(flat_home, home)
+    return Workspace.open(load_settings())
 
 
 @pytest.fixture

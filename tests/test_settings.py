@@ -15,7 +15,8 @@ def write(home, text, encoding="utf-8"):
     (home / "config.toml").write_text(text, encoding)
 
 
-def test_the_shipped_file_lists_every_setting_with_its_default_and_a_comment():
+def test_the_shipped_file_lists_every_setting_with_its_default_and_a_comment(monkeypatch):
+    monkeypatch.delenv("GLASSDESK_TRAINING__CONTROLLER_UPDATES")
     assert tomllib.loads(CONFIG) == load_settings().model_dump()
     assert len(re.findall(r"^# .*\n\w+ = ", CONFIG, re.M)) == len(re.findall(r"^\w+ = ", CONFIG, re.M))
 

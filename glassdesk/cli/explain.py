@@ -1,33 +1,35 @@
-"""`glassdesk explain`."""
+"""`glassdesk explain` and `what-if`."""
 
 import textwrap
-from datetime import date
 from typing import Annotated
 
 import typer
 
 from glassdesk.cli.shared import (
+    AgentName,
     AsJson,
+    Audience,
+    DecisionDay,
     SessionName,
-    date_option,
     open_workspace,
     print_json,
     print_table,
+    print_view,
     say,
 )
 from glassdesk.errors import GlassdeskError
 from glassdesk.formats import number, signed
-from glassdesk.records.explanation import METHODS, TYPICAL
+from glassdesk.records.explanation import METHODS, SHAPLEY, TYPICAL, is_conditional
 
 
 def explain(
     session: SessionName,
-    agent: Annotated[str, typer.Option(help="One of the session's agents.")],
-    day: Annotated[date, date_option("--date", "The day of the decision.")],
+    agent: AgentName,
+    day: DecisionDay,
     ticker: Annotated[str | None, typer.Option(help="Explain this ticker's proposal.")] = None,
     preference: Annotated[bool, typer.Option("--preference", help="Explain the stay-or-switch preference.")] = False,
     reference: Annotated[str, typer.Option(help="Compare with a typical day, or the last-switch.")] = TYPICAL,
-    method: Annotated[str, typer.Option(help=f"One of: {', '.join(METHODS)}.")] = METHODS[0],
+    method: Annotated[str, typer.Option(help=f"One of: {', '.join(METHODS)}.")] = SHAPLEY,
     as_json: AsJson = False,
 ) -> None:
     """Show the bars and the words for one decision.
@@ -51,15 +53,44 @@ def explain(
         print_json(subject | explanation_record(opened, explanation))
         return
     attribution, narrative = explanation.attribution, explanation.narrative
-    rows = [
-        [f"base value ({reference})", number(attribution.base_value, 2), ""],
-        *([label(bar, True, preference), signed(bar.value, 2), f"±{number(bar.error, 2)}"] for bar in attribution.bars),
-        [
-            "preference" if preference else f"proposal for {question.ticker}",
-            number(attribution.output, 2),
-            "",
-        ],
-    ]
-    print_table([f"{question.agent} on {day}", opened.card.unit(question), "error"], rows)
+    conditional = is_conditional(question.method)
+    rows = [[f"base value ({question.reference})", number(attribution.base_value, 2), "", ""]]
+    for bar in attribution.bars:
+        ordinary = signed(bar.ordinary or 0, 2) + " ≠" * (bar in attribution.disagreements)
+        rows.append([label(bar, True, preference), signed(bar.value, 2), f"±{number(bar.error, 2)}", ordinary])
+    rows += [["left unexplained", signed(attribution.residual, 2), "", ""]] * bool(attribution.residual)
+    rows.append(
+        ["preference" if preference else f"proposal for {question.ticker}", number(attribution.output, 2), "", ""]
+    )
+    header = [f"{question.agent} on {day}", opened.card.unit(question), "error", "ordinary"]
+    print_table(header[: 3 + conditional], [row[: 3 + conditional] for row in rows])
     for audience, text in (("Novice", narrative.novice), ("Expert", narrative.expert)):
         say("\n" + textwrap.fill(f"{audience}: {text}", 78))
+
+
+def what_if(
+    session: SessionName,
+    agent: AgentName,
+    day: DecisionDay,
+    ticker: Annotated[str | None, typer.Option(help="Whose inputs to change. By default, the day's lead.")] = None,
+    changes: Annotated[list[str] | None, typer.Option("--set", metavar="INPUT=VALUE", help="May be repeated.")] = None,
+    audience: Audience = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a decision again on changed inputs, and find the smallest changes that flip it. Nothing is stored.
+
+    Example: glassdesk what-if demo-1 --agent ppo --date 2020-10-27 --ticker AAPL --set rsi=70
+    """
+    from glassdesk.desk.sessions import open_session
+    from glassdesk.desk.supposing import Supposing
+
+    workspace = open_workspace(app={"audience": audience})
+    opened, _ = open_session(workspace, session)
+    name, today = opened.card.agent(agent).name, opened.day_of(day)
+    column = opened.ranked(name, today)[0] if ticker is None else opened.column(ticker)
+    supposing = Supposing(workspace, opened, name, today, opened.card.tickers[column])
+    settings = dict(map(supposing.parse, changes or ()))
+    if as_json:
+        print_json({"session": session, "agent": name, "date": day} | supposing.record(settings))
+    else:
+        print_view(supposing.view(settings, workspace.settings.app.audience == "expert"))

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from glassdesk.cli import agents, data, explain, sessions, sweep
+from glassdesk.cli import agents, audit, data, explain, sessions, sweep
 from glassdesk.cli.shared import SessionName, note, open_workspace, say
 from glassdesk.errors import GlassdeskError
 
@@ -67,7 +67,15 @@ def _run_app(name: str | None) -> None:
     raise typer.Exit(glassdesk.return_code or 0)
 
 
-for command in (agents.train, sessions.backtest, explain.explain, sessions.export, sweep.sweep):
+for command in (
+    agents.train,
+    sessions.backtest,
+    explain.explain,
+    explain.what_if,
+    audit.audit,
+    sessions.export,
+    sweep.sweep,
+):
     app.command()(command)
 for group, commands in (("data", data.app), ("agents", agents.app), ("sessions", sessions.app)):
     app.add_typer(commands, name=group)

@@ -1,11 +1,12 @@
 """What the commands have in common: options, the workspace, progress and output."""
 
 import json
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -15,6 +16,7 @@ from glassdesk.records.progress import Progress, Report
 
 if TYPE_CHECKING:
     from glassdesk.desk.workspace import Workspace
+    from glassdesk.records.views import View
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Data = Annotated[str, typer.Option(help="The data set.")]
@@ -30,6 +32,13 @@ def date_option(flag: str, description: str) -> Any:
             raise GlassdeskError(f"{flag} {text!r} is not a date. Write it like 2021-03-31.") from None
 
     return typer.Option(flag, parser=parse, metavar="DATE", help=description)
+
+
+AgentName = Annotated[str, typer.Option(help="One of the session's agents.")]
+DecisionDay = Annotated[date, date_option("--date", "The day of the decision.")]
+FirstDay = Annotated[date | None, date_option("--from", "The first day. By default, the session's.")]
+LastDay = Annotated[date | None, date_option("--to", "The last day. By default, the session's.")]
+Audience = Annotated[Literal["novice", "expert"] | None, typer.Option(help="Who the words are for.")]
 
 
 def comma_list(text: str) -> list[str]:
@@ -80,3 +89,9 @@ def print_json(result: dict[str, Any]) -> None:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
     say("\n".join(aligned([header, *rows], text_columns)))
+
+
+def print_view(view: "View") -> None:
+    from glassdesk.tui.charts import as_text
+
+    say(as_text(view, min(shutil.get_terminal_size().columns, 120) - 1) + "\n")

@@ -47,10 +47,11 @@ def backtest(
             _session_name(check_name("session", name), dataset, sessions.list_sessions(connection))
     report(Progress("Features", 0, 1))
     everything = load_prices(workspace, dataset)
-    prices = tradable(everything, None if last is None else np.datetime64(last))
+    whole, until = tradable(everything), None if last is None else np.datetime64(last)
+    prices = tradable(whole, until)
     if not len(prices.dates):
         raise GlassdeskError(f"{dataset.name} starts on {dataset.first_date}, after {last}. Choose a later end.")
-    market, calendar = build_market(prices, cards), days_per_year(prices.dates)
+    market, calendar = build_market(whole, cards, until), days_per_year(prices.dates)
     start = _first_day(market, dataset, cards, first, last)
     market = market.cut(slice(start, None))
     terms = _terms(workspace, market, calendar, holdings, cash)

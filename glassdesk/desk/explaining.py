@@ -7,11 +7,20 @@ from typing import TYPE_CHECKING
 
 from glassdesk.desk.agents import load_agent
 from glassdesk.desk.workspace import Workspace
-from glassdesk.errors import GlassdeskError, TryLaterError, UnknownNameError
+from glassdesk.errors import GlassdeskError, TryLaterError, check_choice
 from glassdesk.narrate.facts import gather
 from glassdesk.narrate.vocabulary import TERMS, label
 from glassdesk.narrate.writer import narrate
-from glassdesk.records.explanation import LAST_SWITCH, METHODS, REFERENCES, TYPICAL, Explanation, Question
+from glassdesk.records.explanation import (
+    BY_INPUT,
+    METHODS,
+    REFERENCES,
+    SHAPLEY,
+    TYPICAL,
+    Explanation,
+    Question,
+    is_conditional,
+)
 from glassdesk.records.session import Place, Session
 from glassdesk.store import explanations, sessions
 from glassdesk.store.exports import explanation_record
@@ -28,20 +37,24 @@ BRIEF_WAIT = 0.2
 
 def ask(session: Session, agent: str, day: date, ticker: str | None, reference: str, method: str) -> Question:
     """A question as a user put it, checked."""
-    for kind, name, known in (("reference", reference, REFERENCES), ("method", method, METHODS)):
-        if name not in known:
-            raise UnknownNameError(kind, name, known)
+    how = check_choice("reference", reference, REFERENCES), check_choice("method", method, METHODS)
     ticker = None if ticker is None else session.card.tickers[session.column(ticker)]
-    question = Question(session.card.agent(agent).name, session.day_of(day), ticker, reference, method)
-    if nearest_question(session, question) != question:
-        raise GlassdeskError(f"{question.agent} made no switch before {day}. Compare with a typical day instead.")
+    question = Question(session.card.agent(agent).name, session.day_of(day), ticker, *how)
+    nearest = nearest_question(session, question)
+    if nearest.method != question.method:
+        raise GlassdeskError("Only a flat agent's order can be explained input by input. Choose another method.")
+    if nearest != question:
+        cause = "Conditional values draw on the training days" if is_conditional(question.method) else ""
+        raise GlassdeskError(f"{cause or f'{question.agent} made no switch before {day}'}. Compare with a typical day.")
     return question
 
 
 def nearest_question(session: Session, question: Question) -> Question:
-    """Before the first switch, only a typical day can be the reference."""
+    """What can be answered: a typical day stands in for a last switch, and Shapley values for those by input."""
+    if question.method == BY_INPUT and session.card.unit(question) != "shares":
+        question = replace(question, method=SHAPLEY)
     first = session.tracks[question.agent].last_adoption(before=question.day) is None
-    return replace(question, reference=TYPICAL) if question.reference == LAST_SWITCH and first else question
+    return replace(question, reference=TYPICAL) if first or is_conditional(question.method) else question
 
 
 class Explainer:

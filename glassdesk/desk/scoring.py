@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from glassdesk.engine.metrics import score, sharpe_gap_interval
-from glassdesk.formats import number, percent, signed
+from glassdesk.formats import known, number, percent, signed
 from glassdesk.narrate.health import Finding, examine
 from glassdesk.records.agent import AgentCard
 from glassdesk.records.session import EQUAL_WEIGHT, Session
@@ -65,7 +65,7 @@ class Scoreboard:
         rows = [["", *(self.session.card.label(name) + marks.get(name, "") for name in self.scores)]]
         for key, (title, spell) in _ROWS.items():
             values = (scores[key] for scores in self.scores.values())
-            rows.append([title, *("–" if value is None else spell(value) for value in values)])
+            rows.append([title, *(known(value, spell) for value in values)])
         return rows
 
     def remarks(self) -> list[str]:

@@ -1,10 +1,18 @@
 """Stored sessions: listing and opening them."""
 
+from typing import TYPE_CHECKING
+
+import numpy as np
+
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import UnknownNameError
+from glassdesk.records.prices import Prices
 from glassdesk.records.session import Place, Session, SessionCard
-from glassdesk.store import sessions
+from glassdesk.store import datasets, sessions
 from glassdesk.store.database import Connection
+
+if TYPE_CHECKING:
+    from glassdesk.engine.market import Market
 
 
 def list_sessions(workspace: Workspace) -> dict[str, SessionCard]:
@@ -24,6 +32,23 @@ def open_session(workspace: Workspace, name: str) -> tuple[Session, Place]:
 def open_latest(workspace: Workspace) -> tuple[Session, Place] | None:
     with workspace.database.reading() as connection:
         return next((_load(connection, card) for card in sessions.list_sessions(connection).values()), None)
+
+
+def pinned_prices(workspace: Workspace, card: SessionCard) -> Prices:
+    with workspace.database.reading() as connection:
+        return datasets.load_prices(connection, datasets.find_snapshot(connection, card.snapshot))
+
+
+def session_market(workspace: Workspace, session: Session) -> "Market":
+    """The recorded closes and features, with the opens, splits and dividends that went with them."""
+    from glassdesk.engine.market import Market, tradable
+    from glassdesk.engine.quotes import Quotes, quotes_of
+
+    prices = tradable(pinned_prices(workspace, session.card))
+    quotes = quotes_of(prices, session.card.as_traded).cut(np.searchsorted(prices.dates, session.dates))
+    scale = np.divide(session.close, quotes.close, out=np.ones_like(quotes.close), where=quotes.close > 0)
+    quotes = Quotes.of(quotes.fill * scale, session.close, quotes.split, quotes.dividend * scale)
+    return Market(session.dates, session.card.tickers, quotes, session.features)
 
 
 def _load(connection: Connection, card: SessionCard) -> tuple[Session, Place]:

@@ -104,7 +104,7 @@ def prepare(workspace: Workspace, course: Course, dataset: DataSet, prices: Pric
 def job_for(workspace: Workspace, card: AgentCard, steps: int) -> Job:
     training = workspace.settings.training
     eta = None if training.eta == "auto" else training.eta
-    return Job(card, steps, eta, training.stay_share, workspace.settings.hardware.device)
+    return Job(card, steps, eta, training.stay_share, workspace.settings.hardware.device, training.controller_updates)
 
 
 def save_all(workspace: Workspace, stem: str, trained: Sequence[Agent], jobs: Sequence[Job] = ()) -> list[AgentCard]:

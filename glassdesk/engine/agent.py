@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from array_api_compat import array_namespace
 
 from glassdesk.engine.controller import Controller, Fees, describe_choices
 from glassdesk.engine.devices import pick_device
@@ -67,7 +68,19 @@ class Agent:
     @cached_property
     def background(self) -> State:
         """States from the agent's own run over its training days."""
-        return State(*(self.tensors[f"background.{field.name}"] for field in fields(State)))
+        return self._states("background")
+
+    @cached_property
+    def history(self) -> State:
+        """Many more such states, earliest first. Agents stored in format 1 have only the background."""
+        return self._states("history") if "history.cash" in self.tensors else self.background
+
+    def _states(self, prefix: str) -> State:
+        return State(*(self.tensors[f"{prefix}.{field.name}"] for field in fields(State)))
+
+    def at_checkpoint(self, stage: int) -> "Agent":
+        prefix = f"checkpoint.{stage}."
+        return self.amended({n.removeprefix(prefix): v for n, v in self.tensors.items() if n.startswith(prefix)})
 
     def choices(self, proposal: Proposal) -> Floats:
         return describe_choices(proposal.observation, len(self.card.market_features), proposal.held, proposal.wanted)
@@ -77,4 +90,5 @@ class Agent:
         proposal = self.proposer.propose(state)
         held, reachable = proposal.held, fees.reachable(proposal.held, proposal.wanted)
         gain = self.controller.gain(self.choices(replace(proposal, wanted=reachable)))
-        return Verdict(proposal, np.where((reachable == held).all(axis=1), 0.0, gain), fees.to_move(held, reachable))
+        gain = array_namespace(gain).where((reachable == held).all(axis=1), 0.0, gain)
+        return Verdict(proposal, gain, fees.to_move(held, reachable))

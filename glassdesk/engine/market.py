@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from glassdesk.engine.quotes import Quotes, adjusted_quotes, traded_quotes
+from glassdesk.engine.quotes import Quotes, quotes_of
 from glassdesk.records.agent import AgentCard
 from glassdesk.records.arrays import Dates, Ints, Mask
 from glassdesk.records.features import Features
@@ -60,17 +60,18 @@ def is_active(bars: Mask) -> Mask:
     return counts > np.vstack([np.zeros_like(counts[:7]), counts[:-7]])
 
 
-def build_market(prices: Prices, cards: Sequence[AgentCard] = ()) -> Market:
+def build_market(prices: Prices, cards: Sequence[AgentCard] = (), until: np.datetime64 | None = None) -> Market:
     """From `tradable` prices, with the usual features and any others that these agents read."""
     # These need pandas, which training workers and explanations can do without.
     from glassdesk.engine.conditions import market_features
     from glassdesk.engine.flat_features import flat_features
     from glassdesk.engine.indicators import ticker_features
 
-    quotes = traded_quotes(prices) if is_traded_as_quoted(prices, cards) else adjusted_quotes(prices)
+    # Later splits are part of the vendor's adjustment, so they are undone before the later days are cut off.
+    quotes, prices = quotes_of(prices, is_traded_as_quoted(prices, cards)), tradable(prices, until)
     flat = flat_features(prices, cards)
     features = Features({**ticker_features(prices), **flat.ticker}, {**market_features(prices), **flat.market})
-    return Market(prices.dates, prices.tickers, quotes, features)
+    return Market(prices.dates, prices.tickers, quotes.cut(slice(len(prices.dates))), features)
 
 
 def is_traded_as_quoted(prices: Prices, cards: Sequence[AgentCard]) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glassdesk.records.arrays import Dates, Floats
+from glassdesk.records.arrays import Dates, Floats, Ints
 from glassdesk.records.session import Action, Track
 
 RESAMPLES = 2000
@@ -73,3 +73,9 @@ def sharpe_gap_interval(value: Floats, baseline: Floats, days_per_year: int) -> 
         return None
     low, high = np.percentile(gaps, [2.5, 97.5])
     return float(low), float(high)
+
+
+def block_resamples(days: int, length: int, count: int = 500) -> Ints:
+    """(count, days) positions, drawn in runs so that each resample keeps what neighbouring days share."""
+    starts = np.random.default_rng(0).integers(days, size=(count, -(-days // length), 1))
+    return (starts + np.arange(length)).reshape(count, -1)[:, :days] % days

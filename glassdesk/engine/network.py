@@ -1,6 +1,6 @@
 """The shared network's arithmetic, written once for NumPy and torch.
 
-Training runs it on torch tensors. Backtests and explanations run it on NumPy arrays, and so start without torch.
+Training and gradient methods run it on torch tensors. Everything else runs it on NumPy arrays, and starts sooner.
 """
 
 from collections.abc import Callable

@@ -27,16 +27,24 @@ class Perceptron:
     def size(self) -> int:
         return sum(weight.size for weight, _ in self.layers)
 
-    def __call__(self, inputs: Floats) -> Floats:
+    def __call__(self, inputs: Any) -> Any:
+        """A tensor gives a tensor, with its gradient, and an array an array."""
+        if not isinstance(inputs, np.ndarray):
+            return self.on_torch(inputs).to(inputs.device)
         return self._on_numpy(inputs) if self.device is None else self.on_torch(inputs).numpy(force=True)
 
-    def on_torch(self, inputs: Floats) -> Any:
+    def on_torch(self, inputs: Any) -> Any:
         """Step for step what Stable-Baselines3 does, so that on the CPU the results are equal to the last bit."""
         import torch
 
-        values = torch.as_tensor(inputs, device=self.device)
-        for position, (weight, bias) in enumerate(self._tensors):
-            values = torch.nn.functional.linear(self._activate(values) if position else values, weight, bias)
+        inputs = torch.as_tensor(inputs, device=self.device)
+        return self.after_first_layer(torch.nn.functional.linear(inputs, *self._tensors[0]))
+
+    def after_first_layer(self, values: Any) -> Any:
+        import torch
+
+        for weight, bias in self._tensors[1:]:
+            values = torch.nn.functional.linear(self._activate(values), weight, bias)
         return values
 
     def _on_numpy(self, inputs: Floats) -> Floats:

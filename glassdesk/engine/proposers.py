@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
+from array_api_compat import array_namespace
 
-from glassdesk.engine.network import AVAILABLE, act, allocate
+from glassdesk.engine.network import AVAILABLE, Array, act, allocate
 from glassdesk.engine.perceptron import Perceptron
 from glassdesk.engine.state import Scaler, State, hold
 from glassdesk.records.agent import AgentCard, FlatDesign
@@ -32,6 +33,8 @@ class Proposer(Protocol):
     account_players: tuple[str, ...]
     """What a ticker's own holding, and the cash if it is an input, are called."""
     networks: tuple[Perceptron, ...]
+    blank: Floats | None
+    """(N, F) features that look the same as a masked ticker's, if any do."""
 
     def state(
         self, ticker: Floats, market: Floats, shares: Floats, cash: Floats, close: Floats, value: Floats
@@ -49,6 +52,7 @@ class Proposer(Protocol):
 
 class SharedProposer:
     account_players: tuple[str, ...] = (HOLDING,)
+    blank: Floats | None = None
 
     def __init__(self, tensors: Mapping[str, Floats], scaler: Scaler, device: str) -> None:
         where = None if device == "cpu" else device
@@ -73,13 +77,14 @@ class SharedProposer:
         score, exposure = self.networks
         action = act(score, exposure, observation, state.market.shape[1])
         wanted = around_masked(action, observation[..., AVAILABLE], state.holding)
-        return Proposal(state.holding, wanted, np.where(state.available, wanted, np.nan), action[:, :-1], observation)
+        instruction = array_namespace(wanted).where(state.available, wanted, np.nan)
+        return Proposal(state.holding, wanted, instruction, action[:, :-1], observation)
 
 
-def around_masked(action: Floats, available: Floats, held: Floats) -> Floats:
+def around_masked(action: Array, available: Array, held: Array) -> Array:
     """Weights that leave masked holdings as they are and share out the rest."""
-    stuck = held * (1 - available)
-    return allocate(action.astype(float), available) * (1 - stuck.sum(axis=1, keepdims=True)) + stuck
+    xp, stuck = array_namespace(action), held * (1 - available)
+    return allocate(xp.astype(action, xp.float64), available) * (1 - stuck.sum(axis=1, keepdims=True)) + stuck
 
 
 class FlatProposer:
@@ -92,6 +97,8 @@ class FlatProposer:
     ) -> None:
         self.networks: tuple[Perceptron, ...] = (Perceptron.read(tensors, "actor", device, design.activation),)
         self._card, self._design, self._tensors, self._scaler = card, design, tensors, scaler
+        centre = tensors["inputs.centre"][1:].reshape(-1, len(card.tickers))
+        self.blank: Floats | None = np.nan_to_num(np.delete(centre, 1, axis=0).T).astype(np.float32)
 
     def state(
         self, ticker: Floats, market: Floats, shares: Floats, cash: Floats, close: Floats, value: Floats
@@ -101,28 +108,42 @@ class FlatProposer:
     def columns(self, state: State, tickers: Sequence[str]) -> Ints:
         return np.array([tickers.index(ticker) for ticker in self._card.tickers])
 
-    def output(self, state: State) -> Floats:
-        return (self.actions(state) * self._design.hmax).astype(float)
+    def output(self, state: State) -> Array:
+        xp = array_namespace(state.cash)
+        return xp.astype(self.actions(state) * self._design.hmax, xp.float64)
 
-    def actions(self, state: State) -> Floats:
+    def actions(self, state: State) -> Array:
         """Float32, as `model.predict` gives them."""
-        raw = self.networks[0].on_torch(flat_inputs(state, self._tensors))
-        if self._design.squashing == "clip":
-            return raw.numpy(force=True).clip(-1, 1)
+        actions = self.squashed(self.networks[0].on_torch(flat_inputs(state, self._tensors)))
+        return actions.numpy(force=True) if isinstance(state.cash, np.ndarray) else actions.to(state.cash.device)
+
+    def squashed(self, raw: Array) -> Array:
         # Stable-Baselines3 rescales to the action space even when that is −1 to 1, and the rounding moves shares.
-        return -1 + 0.5 * (raw.tanh().numpy(force=True) + 1) * 2
+        return raw.clip(-1, 1) if self._design.squashing == "clip" else -1 + 0.5 * (raw.tanh() + 1) * 2
 
     def propose(self, state: State) -> Proposal:
-        from glassdesk.engine.fills import fill_orders  # numba is slow to import, and only this kind needs it.
-
-        actions, close = self.actions(state), np.nan_to_num(state.ticker[..., 0]).astype(float, order="C")
-        order = share_orders(actions, self._design.hmax) * state.available
-        cash, shares = state.cash.astype(float), state.holding.astype(float, order="C")
+        xp, actions = array_namespace(state.cash), self.actions(state)
+        close, cash, shares = (
+            xp.astype(xp.nan_to_num(part), xp.float64) for part in (state.ticker[..., 0], state.cash, state.holding)
+        )
+        order = share_orders(_constant(actions), self._design.hmax) * _constant(state.available)
         value = (cash + (shares * close).sum(axis=1))[:, None].clip(min=1e-9)
-        held = shares * close / value
-        fill_orders(cash, shares, close, np.ascontiguousarray(order), np.zeros(order.shape, np.int8), 0.0, 0.0, False)
+        held, after = shares * close / value, shares + xp.asarray(_fillable(cash, shares, close, order))
         observation = hold(self._scaler.scale(state.ticker, state.market), held)
-        return Proposal(held, shares * close / value, order, actions, observation)
+        return Proposal(held, after * close / value, order, actions, observation)
+
+
+def _constant(values: Array) -> Any:
+    """A tensor's values without their gradient: an order in whole shares has none."""
+    return values if isinstance(values, np.ndarray) else values.numpy(force=True)
+
+
+def _fillable(cash: Array, shares: Array, close: Array, order: Floats) -> Floats:
+    """The part of each order that cash and holdings allow, before fees."""
+    from glassdesk.engine.fills import fill_orders  # numba is slow to import, and only flat agents need it.
+
+    cash, shares, close, order = (np.array(_constant(part), order="C") for part in (cash, shares, close, order))
+    return fill_orders(cash, shares, close, order, np.zeros(order.shape, np.int8), 0.0, 0.0, False)[0]
 
 
 def share_orders(actions: Floats, hmax: int) -> Floats:
@@ -130,17 +151,18 @@ def share_orders(actions: Floats, hmax: int) -> Floats:
     return np.nan_to_num(np.trunc(actions * hmax)).astype(float)
 
 
-def flat_vector(state: State) -> Floats:
+def flat_order(state: State) -> Array:
     """FinRL's order: cash, every close, every share count, then each indicator for every ticker."""
     indicators = state.ticker[..., 1:].swapaxes(1, 2).reshape(len(state.cash), -1)
-    return np.hstack([state.cash[:, None], state.ticker[..., 0], state.holding, indicators], dtype=np.float32)
+    return array_namespace(state.cash).hstack([state.cash[:, None], state.ticker[..., 0], state.holding, indicators])
 
 
-def flat_inputs(state: State, tensors: Mapping[str, Floats]) -> Floats:
+def flat_inputs(state: State, tensors: Mapping[str, Floats]) -> Array:
     """The vector as the network was trained to see it. A masked ticker's features are zero."""
-    limit = tensors["inputs.limit"][0]
-    scaled = ((flat_vector(state) - tensors["inputs.centre"]) / tensors["inputs.spread"]).clip(-limit, limit)
-    return np.nan_to_num(scaled.astype(np.float32), copy=False)
+    xp, limit = array_namespace(state.cash), float(tensors["inputs.limit"][0])
+    centre, spread = (xp.asarray(tensors[f"inputs.{name}"]) for name in ("centre", "spread"))
+    scaled = (xp.astype(flat_order(state), xp.float32) - centre) / spread
+    return xp.nan_to_num(xp.astype(scaled.clip(-limit, limit), xp.float32))
 
 
 def input_scaling(centre: Floats, spread: Floats, limit: float = np.inf) -> dict[str, Floats]:

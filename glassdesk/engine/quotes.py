@@ -35,8 +35,12 @@ class Quotes:
     def has_events(self) -> bool:
         return bool((self.split != 1).any() or self.dividend.any())
 
-    def cut(self, days: slice, columns: Ints) -> "Quotes":
+    def cut(self, days: slice | Ints, columns: Ints | slice = slice(None)) -> "Quotes":
         return Quotes(*(np.ascontiguousarray(getattr(self, f.name)[days, columns]) for f in fields(self)))
+
+
+def quotes_of(prices: Prices, as_traded: bool) -> Quotes:
+    return traded_quotes(prices) if as_traded else adjusted_quotes(prices)
 
 
 def traded_quotes(prices: Prices) -> Quotes:

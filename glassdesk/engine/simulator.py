@@ -60,8 +60,12 @@ class Accounts:
     def take(self, rows: Ints) -> "Accounts":
         """Copies of some of the accounts."""
         taken = Accounts(self.quotes, self.terms, self.days[rows], None if self.columns is None else self.columns[rows])
-        taken.cash, taken.shares = self.cash[rows], self.shares[rows]
-        return taken
+        return taken.holding(self.cash[rows], self.shares[rows])
+
+    def holding(self, cash: Floats, shares: Floats) -> "Accounts":
+        """These accounts, given this cash and these shares."""
+        self.cash[:], self.shares[:] = cash, shares
+        return self
 
     def next_day(self) -> None:
         """Move to the next morning, and apply its splits and dividends."""

@@ -1,10 +1,11 @@
 """What an agent knows after a close, and the form in which its networks read that."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
+from array_api_compat import array_namespace
 
-from glassdesk.engine.network import AVAILABLE, HOLDING, HOLDING_UNIT
+from glassdesk.engine.network import AVAILABLE, HOLDING, HOLDING_UNIT, Array
 from glassdesk.records.arrays import Floats, Ints, Mask
 
 CLIP = 4.0
@@ -13,7 +14,10 @@ CLIP = 4.0
 
 @dataclass(frozen=True)
 class State:
-    """B states in natural units. A ticker whose features are NaN is masked: it is neither scored nor traded."""
+    """B states in natural units. A ticker whose features are NaN is masked: it is neither scored nor traded.
+
+    Gradient methods fill one with torch tensors, so whatever an agent does with a state must suit both kinds.
+    """
 
     ticker: Floats
     """(B, N, F)."""
@@ -26,10 +30,14 @@ class State:
 
     @property
     def available(self) -> Mask:
-        return ~np.isnan(self.ticker[..., 0])
+        return ~array_namespace(self.ticker).isnan(self.ticker[..., 0])
 
-    def rows(self, rows: Ints) -> "State":
-        return State(*(getattr(self, field.name)[rows] for field in fields(self)))
+    @property
+    def parts(self) -> tuple[Floats, ...]:
+        return self.ticker, self.market, self.holding, self.cash
+
+    def rows(self, rows: Ints | slice) -> "State":
+        return State(*(part[rows] for part in self.parts))
 
     def columns(self, columns: Ints) -> "State":
         return State(self.ticker[:, columns], self.market, self.holding[:, columns], self.cash)
@@ -50,24 +58,23 @@ class Scaler:
         deviation = np.concatenate([sample.std(axis=0) for sample in samples])
         return cls(mean.astype(np.float32), np.where(deviation > 1e-9, deviation, 1).astype(np.float32))
 
-    def scale(self, ticker: Floats, market: Floats) -> Floats:
+    def scale(self, ticker: Array, market: Array) -> Array:
         """(B, N, columns) observations that hold nothing yet."""
-        size, available = ticker.shape[-1], ~np.isnan(ticker[..., 0])
+        xp, size = array_namespace(ticker), ticker.shape[-1]
         # Columns are contiguous in memory, which is the fast way round for both this and `Perceptron`.
-        columns = np.zeros((len(self.mean) + 2, *available.shape), np.float32)
-        features = columns[:HOLDING]
-        features[:size], features[size:] = np.moveaxis(ticker, -1, 0), market.T[..., None]
-        features -= self.mean[:, None, None]
-        features /= self.deviation[:, None, None]
-        features.clip(-CLIP, CLIP, out=features)
-        if not available.all():
-            np.copyto(features, 0, where=np.isnan(features))
+        features = xp.empty((len(self.mean), *ticker.shape[:2]), dtype=xp.float32)
+        features[:size], features[size:] = xp.moveaxis(ticker, -1, 0), market.T[..., None]
+        features -= xp.asarray(self.mean[:, None, None])
+        features /= xp.asarray(self.deviation[:, None, None])
+        available = ~xp.isnan(features[0])
+        columns = xp.zeros((len(self.mean) + 2, *available.shape), dtype=xp.float32)
+        columns[:HOLDING] = (features if available.all() else xp.nan_to_num(features)).clip(-CLIP, CLIP)
         columns[AVAILABLE] = available
-        return np.moveaxis(columns, 0, -1)
+        return xp.moveaxis(columns, 0, -1)
 
 
-def hold(observation: Floats, weights: Floats) -> Floats:
+def hold(observation: Array, weights: Array) -> Array:
     """Write holdings into observations: 0 is equal weight."""
     count = observation[..., AVAILABLE].sum(axis=1, keepdims=True)
-    observation[..., HOLDING] = np.minimum((weights * count - 1) / HOLDING_UNIT, CLIP)
+    observation[..., HOLDING] = ((weights * count - 1) / HOLDING_UNIT).clip(max=CLIP)
     return observation

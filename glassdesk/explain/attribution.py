@@ -1,66 +1,98 @@
 """The bars for one question about one recorded decision."""
 
 import zlib
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from glassdesk.engine.agent import Agent
 from glassdesk.engine.controller import Fees
 from glassdesk.engine.state import State
-from glassdesk.explain import references, shapley
-from glassdesk.explain.games import Game, preference_game, ticker_game
-from glassdesk.records.explanation import TYPICAL, Attribution, Bar, Question
+from glassdesk.explain import masking, references
+from glassdesk.explain.games import Game, portfolio_game, ticker_game
+from glassdesk.explain.methods import ORDERS, solve
+from glassdesk.records.arrays import Ints
+from glassdesk.records.explanation import BY_INPUT, SHAPLEY, TYPICAL, Attribution, Bar, Question, is_conditional
 from glassdesk.records.session import Session
 
-ORDERS = 64
-"""Pairs of orders to sample. With the usual 64 background days, each day gets one."""
 STATES = 2 * ORDERS * 12
 """About how many states one attribution evaluates."""
 
 
+@dataclass(frozen=True)
+class Scene:
+    """What an agent saw on a recorded day, over the tickers that it worked on."""
+
+    agent: Agent
+    columns: Ints
+    """Their positions in the session."""
+    tickers: list[str]
+    today: State
+    fees: Fees
+
+    @classmethod
+    def of(cls, agent: Agent, session: Session, day: int) -> "Scene":
+        whole, value = recorded_state(agent, session, day), session.tracks[agent.card.name].value[[day]]
+        live = agent.proposer.columns(whole, session.card.tickers)
+        fees = Fees.of(session.card.terms, value, session.close[None, day, live])
+        return cls(agent, live, [session.card.tickers[column] for column in live], whole.columns(live), fees)
+
+    def has_say(self, ticker: str) -> bool:
+        return ticker in self.tickers and bool(self.today.available[0, self.tickers.index(ticker)])
+
+    def beside(self, training: State) -> State:
+        return references.training_days(self.agent, training, self.today, self.tickers)
+
+    def portfolio(self) -> Game:
+        return portfolio_game(self.agent, self.today, self.beside(self.agent.background), self.fees)
+
+
+def seed_of(session: Session, question: Question) -> int:
+    subject = question.agent, str(session.date_of(question.day)), question.ticker or "", question.reference
+    return zlib.crc32("|".join(subject).encode())
+
+
 def attribute(agent: Agent, session: Session, question: Question) -> Attribution:
     """Uses nothing later than the question's day, and gives the same answer every time."""
-    subject = question.agent, str(session.date_of(question.day)), question.ticker or "", question.reference
-    seed = zlib.crc32("|".join(subject).encode())
-    game = game_of(agent, session, question)
+    seed, game = seed_of(session, question), game_of(agent, session, question)
     if game is None:
         held = session.held(question.agent, question.day)[session.column(question.ticker or "")]
         unchanged = 0.0 if agent.card.flat else 100 * float(held)
         return Attribution(unchanged, unchanged, (), seed, 0)
-    output = float(game.output(game.today)[0])
-    rows = np.arange(ORDERS) % len(game.background.holding)
-    found = shapley.estimate(game.payoff, len(game.players), rows, output, np.random.default_rng(seed))
+    found, ordinary = solve(question.method, game, seed), np.full(len(game.players), np.nan)
     usual = np.ma.masked_invalid(game.readings(game.background)).mean(axis=0).filled(np.nan)
-    readings = np.vstack([game.readings(game.today), usual]).T
+    if is_conditional(question.method):
+        game = game_of(agent, session, replace(question, method=SHAPLEY)) or game
+        ordinary = solve(SHAPLEY, game, seed).values
+    details = np.vstack([game.readings(game.today), usual, ordinary]).T.tolist()
     bars = [
-        Bar(
-            player,
-            float(value),
-            float(error),
-            *(None if np.isnan(number) else float(number) for number in reading),
+        Bar(player, value, error, *(None if np.isnan(number) else number for number in detail))
+        for player, value, error, detail in zip(
+            game.players, found.values.tolist(), found.errors.tolist(), details, strict=True
         )
-        for player, value, error, reading in zip(game.players, found.values, found.errors, readings, strict=True)
     ]
-    return Attribution(output, found.base_value, tuple(sorted(bars, key=lambda bar: -abs(bar.value))), seed, 2 * ORDERS)
+    bars.sort(key=lambda bar: -abs(bar.value))
+    trust = masking.trust(game, found.values)
+    return Attribution(float(game.outcome), float(found.base_value), tuple(bars), seed, found.samples, trust)
 
 
 def game_of(agent: Agent, session: Session, question: Question) -> Game | None:
     """None when the ticker was masked that day, so that the agent had no say in it."""
-    whole = recorded_state(agent, session, question.day)
-    live = agent.proposer.columns(whole, session.card.tickers)
-    today, tickers = whole.columns(live), [session.card.tickers[column] for column in live]
-    if question.ticker and not (question.ticker in tickers and whole.available[0, session.column(question.ticker)]):
+    scene = Scene.of(agent, session, question.day)
+    if question.ticker and not scene.has_say(question.ticker):
         return None
-    track = session.tracks[question.agent]
     if question.reference == TYPICAL:
-        background = references.typical_days(agent, today, tickers)
+        background = scene.beside(agent.history if is_conditional(question.method) else agent.background)
     else:
-        then = recorded_state(agent, session, track.last_adoption(before=question.day) or 0)
-        background = references.earlier_day(agent, then.columns(live), today)
-    if question.ticker:
-        return ticker_game(agent, today, background, tickers.index(question.ticker))
-    fees = Fees.of(session.card.terms, track.value[[question.day]], session.close[None, question.day, live])
-    return preference_game(agent, today, background, fees)
+        then = recorded_state(agent, session, session.tracks[question.agent].last_adoption(before=question.day) or 0)
+        background = references.earlier_day(agent, then.columns(scene.columns), scene.today)
+    if question.ticker is None:
+        return portfolio_game(agent, scene.today, background, scene.fees).only(-1)
+    if question.method == BY_INPUT:
+        from glassdesk.explain.flat_inputs import input_game  # It needs torch.
+
+        return input_game(agent, scene.today, background).only(scene.tickers.index(question.ticker))
+    return ticker_game(agent, scene.today, background, scene.tickers.index(question.ticker))
 
 
 def recorded_state(agent: Agent, session: Session, day: int) -> State:

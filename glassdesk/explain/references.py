@@ -10,9 +10,8 @@ from glassdesk.engine.agent import Agent
 from glassdesk.engine.state import State
 
 
-def typical_days(agent: Agent, today: State, tickers: Sequence[str]) -> State:
-    """The agent's background days. A ticker that it lacked on one of them borrows a stand-in from that day."""
-    background = agent.background
+def training_days(agent: Agent, background: State, today: State, tickers: Sequence[str]) -> State:
+    """Days from the agent's training. A ticker that it lacked on one of them borrows a stand-in from that day."""
     if agent.card.flat:  # Its tickers are fixed, and it has a way of its own to see a missing one.
         return background
     rows = np.arange(len(background.holding))[:, None]

@@ -2,8 +2,8 @@
 
 from glassdesk.formats import count, listed, number, percent, shares, signed
 from glassdesk.narrate.facts import Facts, Move
-from glassdesk.narrate.vocabulary import spell, term
-from glassdesk.records.explanation import Bar
+from glassdesk.narrate.vocabulary import in_sentence, spell, term
+from glassdesk.records.explanation import METHODS, Bar, is_conditional
 from glassdesk.records.orders import REASONS
 from glassdesk.records.session import ADOPTING, Action
 
@@ -13,6 +13,7 @@ def write(facts: Facts) -> str:
         reasons = ["The policy is frozen: its output has stopped following its inputs, so no driver is named."]
     else:
         reasons = _ticker(facts, facts.subject) if facts.subject else _preference(facts)
+        reasons += _quality(facts)
     sentences = [*_decision(facts), *reasons, *_orders(facts), *_shortfalls(facts)]
     if facts.in_sample:
         sentences.append("This day is in-sample.")
@@ -84,11 +85,13 @@ def _reference(facts: Facts) -> str:
 
 def _drivers(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[str]:
     bars = sorted(facts.drivers(1) + facts.drivers(-1), key=lambda bar: -abs(bar.value))
+    if facts.attribution.has_no_gradient:
+        return ["The gradient is zero, so this method names no driver."]
     if not bars:
         return ["No input moves it by a clear amount."]
     main = (facts.drivers(facts.direction) or bars)[0]
     others = [bar for bar in bars if bar is not main][:2]
-    size = f"{number(abs(main.value), 2)} ± {number(main.error, 2)} {unit}"
+    size = number(abs(main.value), 2) + f" ± {number(main.error, 2)}" * bool(main.error) + f" {unit}"
     sentences = [f"The main driver is {_named(facts, main, compared=True)}, which {verbs[main.value < 0]} {size}."]
     if others:
         rest = listed([f"{_named(facts, bar)} at {signed(bar.value, 2)}" for bar in others])
@@ -96,10 +99,25 @@ def _drivers(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[str]:
     return sentences
 
 
+def _quality(facts: Facts) -> list[str]:
+    found, sentences = facts.attribution, []
+    if found.residual:
+        sentences.append(f"{METHODS[facts.method]} leaves {signed(found.residual, 2)} unexplained.")
+    if disputed := found.disagreements:
+        bar, name = disputed[0], in_sentence(term(disputed[0].feature).technical)
+        sentences.append(
+            f"Allowing for how inputs move together takes {name} from {signed(bar.ordinary or 0, 2)} to "
+            f"{signed(bar.value, 2)}."
+        )
+    elif found.bars and is_conditional(facts.method):
+        sentences.append("These values are close to the ordinary ones.")
+    if found.trust is not None:
+        sentences.append(f"The bars match {percent(found.trust, 0)} of what masking does.")
+    return sentences
+
+
 def _named(facts: Facts, bar: Bar, compared: bool = False) -> str:
-    name = term(bar.feature).technical
-    if name[1:].islower() and not name.startswith("Bollinger"):
-        name = name.lower()
+    name = in_sentence(term(bar.feature).technical)
     now, then = (spell(bar, reading, not facts.subject) for reading in (bar.reading, bar.reference_reading))
     if compared and then not in (now, ""):
         now += f", {'then' if facts.reference_date else 'typically'} {then.removeprefix('avg ')}"

@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from glassdesk.records.explanation import TYPICAL, Attribution, Bar, Question
+from glassdesk.records.explanation import SHAPLEY, TYPICAL, Attribution, Bar, Question
 from glassdesk.records.features import TURBULENCE
 from glassdesk.records.orders import Order
 from glassdesk.records.session import Action, Session
@@ -44,6 +44,7 @@ class Facts:
     attribution: Attribution
     reference_date: date | None
     """The last switch, or None when the bars compare with a typical training day."""
+    method: str = SHAPLEY
     advising: bool = False
     """A flat agent: it orders shares and always sends them, and its controller only advises."""
     frozen: bool = False
@@ -101,6 +102,7 @@ def gather(session: Session, question: Question, attribution: Attribution) -> Fa
         attribution=attribution,
         reference_date=None if question.reference == TYPICAL else session.date_of(adopted or 0),
         stranded=tuple(session.card.tickers[column] for column in np.flatnonzero(unsold)),
+        method=question.method,
         advising=card.flat is not None,
         frozen=track.is_frozen(day) or (card.ignores_inputs and not track.novelty[day] > 0.02),
     )

@@ -11,6 +11,7 @@ CLOSE_CALL_BP = 0.25
 
 _MASKED = "has no price today or too short a record"
 _SAFETY_RULE = "A safety rule made this call, not the agent."
+_NO_GRADIENT = "No small change would move it, so this method finds no cause."
 _SHORTFALLS = {
     Result.NO_PRICE: "the stock did not trade",
     Result.SHORT_OF_CASH: "the cash ran out",
@@ -26,6 +27,9 @@ def write(facts: Facts) -> str:
         ]
     else:
         reasons = _ticker(facts, facts.subject) if facts.subject else _preference(facts)
+        found = facts.attribution
+        if abs(found.residual) > 0.25 * sum(abs(bar.value) for bar in found.bars) and not found.has_no_gradient:
+            reasons.append("This method leaves much of it unexplained.")
     decision = _advised(facts) if facts.advising else _decision(facts)
     sentences = [*decision, *reasons, *_orders(facts), *_shortfalls(facts)]
     if facts.in_sample:
@@ -116,6 +120,8 @@ def _order_wanted(facts: Facts, subject: Move) -> tuple[str, bool]:
 
 def _reasons(facts: Facts) -> list[str]:
     reasons, against = facts.drivers(facts.shift), facts.drivers(-facts.shift)
+    if facts.attribution.has_no_gradient:
+        return [_NO_GRADIENT]
     if not reasons:
         return ["No single cause stands out."]
     sentences = [f"That is mainly {_because(facts, reasons[0])}."]
@@ -155,7 +161,9 @@ def _preference(facts: Facts) -> list[str]:
     sentences = []
     if facts.action not in (Action.STAY, Action.SWITCH):
         sentences.append(f"Without the rule, the call would be for {chosen}.")
-    if toward:
+    if facts.attribution.has_no_gradient:
+        sentences.append(_NO_GRADIENT)
+    elif toward:
         sentences.append(f"{compared}, the main push toward {chosen} comes from {_pattern(toward[0])}.")
         if away:
             sentences.append(f"The main pull toward {other} comes from {_pattern(away[0])}.")

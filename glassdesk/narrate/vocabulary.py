@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from glassdesk.formats import number, price, signed
-from glassdesk.records.explanation import CASH, HOLDING, HOLDINGS, OTHER_STOCKS, SHARES_HELD, Bar
+from glassdesk.records.explanation import CASH, HOLDING, HOLDINGS, OTHER_STOCKS, SHARES_HELD, Bar, split_input
 from glassdesk.records.features import MARKET_REGIME, REGIMES, TURBULENCE
+from glassdesk.records.motifs import BANDS, DIRECTION, LEVEL, MARKET, MOMENTUM, OTHER, POSITION
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Term:
     """Clauses for a value above and below the reference's: "because … than usual"."""
     pattern: str = ""
     """The topic when the feature is taken across all stocks. Empty if it is not a ticker's own."""
+    motif: str = OTHER
 
 
 def _whole(value: float) -> str:
@@ -51,6 +53,7 @@ TERMS = {
         "the stock's price trend is more positive",
         "the stock's price trend is more negative",
         "the stocks' price trends",
+        motif=MOMENTUM,
     ),
     "rsi": Term(
         "Gains vs losses",
@@ -61,6 +64,7 @@ TERMS = {
         "the stock's recent run has been stronger",
         "the stock's recent run has been weaker",
         "the stocks' recent gains and losses",
+        motif=MOMENTUM,
     ),
     "cci": Term(
         "Price vs average",
@@ -71,6 +75,7 @@ TERMS = {
         "the price, set against its recent average, is higher",
         "the price, set against its recent average, is lower",
         "how far prices are from their recent averages",
+        motif=MOMENTUM,
     ),
     "dx": Term(
         "One-way movement",
@@ -81,6 +86,7 @@ TERMS = {
         "the price moves have been more one-sided",
         "the price moves have been less one-sided",
         "how one-sided price moves have been",
+        motif=DIRECTION,
     ),
     "band_position": Term(
         "Place in range",
@@ -92,6 +98,7 @@ TERMS = {
         "the price sits higher in its recent range",
         "the price sits lower in its recent range",
         "where prices sit in their recent ranges",
+        motif=BANDS,
     ),
     "band_width": Term(
         "Width of range",
@@ -102,6 +109,7 @@ TERMS = {
         "the stock's recent price range is wider",
         "the stock's recent price range is narrower",
         "the width of recent price ranges",
+        motif=BANDS,
     ),
     "volatility": Term(
         "Daily swings",
@@ -112,6 +120,7 @@ TERMS = {
         "the stock's daily swings are bigger",
         "the stock's daily swings are smaller",
         "the size of each stock's daily swings",
+        motif=BANDS,
     ),
     "market_volatility": Term(
         "Market swings",
@@ -121,6 +130,7 @@ TERMS = {
         "the size of the market's daily swings",
         "the whole market is swinging more",
         "the whole market is swinging less",
+        motif=MARKET,
     ),
     TURBULENCE: Term(
         "Unusual day",
@@ -130,6 +140,7 @@ TERMS = {
         "how odd today's market moves were",
         "today's market moves were more out of line",
         "today's market moves were more orderly",
+        motif=MARKET,
     ),
     MARKET_REGIME: Term(
         "Market direction",
@@ -138,6 +149,7 @@ TERMS = {
         "otherwise sideways.",
         _regime,
         "the market's direction over the last few months",
+        motif=MARKET,
     ),
     HOLDING: Term(
         "Already held",
@@ -147,6 +159,7 @@ TERMS = {
         "how much of the stock it already holds",
         "it already holds more of the stock",
         "it holds less of the stock",
+        motif=POSITION,
     ),
     HOLDINGS: Term(
         "Current holdings",
@@ -154,6 +167,7 @@ TERMS = {
         "Everything that the account holds now, taken together.",
         lambda value: f"{_whole(value)}% invested",
         "what it already holds",
+        motif=POSITION,
     ),
     OTHER_STOCKS: Term(
         "Other stocks",
@@ -165,7 +179,7 @@ TERMS = {
 }
 
 
-def _level(plain: str, technical: str, topic: str) -> Term:
+def _level(plain: str, technical: str, topic: str, motif: str) -> Term:
     return Term(
         plain,
         technical,
@@ -175,6 +189,7 @@ def _level(plain: str, technical: str, topic: str) -> Term:
         f"the stock's {topic} is higher",
         f"the stock's {topic} is lower",
         f"each stock's {topic}",
+        motif,
     )
 
 
@@ -182,20 +197,37 @@ def _level(plain: str, technical: str, topic: str) -> Term:
 _FLAT_TERMS = {
     **{f"{name}_30": TERMS[name] for name in ("rsi", "cci", "dx")},
     "macd": replace(TERMS["macd_percent"], spell=lambda value: signed(value, 2)),
-    "close": _level("Price", "Close", "price"),
-    "boll_ub": _level("Top of range", "Bollinger upper", "recent price ceiling"),
-    "boll_lb": _level("Bottom of range", "Bollinger lower", "recent price floor"),
-    "close_30_sma": _level("30-day average", "SMA-30", "30-day average price"),
-    "close_60_sma": _level("60-day average", "SMA-60", "60-day average price"),
+    "close": _level("Price", "Close", "price", LEVEL),
+    "boll_ub": _level("Top of range", "Bollinger upper", "recent price ceiling", BANDS),
+    "boll_lb": _level("Bottom of range", "Bollinger lower", "recent price floor", BANDS),
+    "close_30_sma": _level("30-day average", "SMA-30", "30-day average price", DIRECTION),
+    "close_60_sma": _level("60-day average", "SMA-60", "60-day average price", DIRECTION),
     SHARES_HELD: replace(TERMS[HOLDING], technical="Shares held", spell=_whole),
-    CASH: Term("Cash", "Cash", "", _whole, "how much cash it has", "it has more cash", "it has less cash"),
+    CASH: Term(
+        "Cash", "Cash", "", _whole, "how much cash it has", "it has more cash", "it has less cash", motif=POSITION
+    ),
 }
 
 
 def term(feature: str) -> Term:
     """A feature without an entry goes by its own name."""
-    known = TERMS.get(feature) or _FLAT_TERMS.get(feature)
-    return known or Term(feature, feature, "", lambda value: number(value, 2), f"the input {feature}")
+    feature, ticker = split_input(feature)
+    entry = TERMS.get(feature) or _FLAT_TERMS.get(feature)
+    entry = entry or Term(feature, feature, "", lambda value: number(value, 2), f"the input {feature}")
+    if not ticker:
+        return entry
+    names = {part: f"{ticker} {getattr(entry, part)}" for part in ("plain", "technical")}
+    clauses = {part: f"for {ticker} {getattr(entry, part)}" * bool(entry.higher) for part in ("higher", "lower")}
+    return replace(entry, topic=f"{entry.topic}, for {ticker}", **names, **clauses)  # type: ignore[arg-type]
+
+
+def name_of(feature: str, expert: bool) -> str:
+    return term(feature).technical if expert else term(feature).plain
+
+
+def in_sentence(name: str) -> str:
+    """Without the capital that it has only as a label."""
+    return name.lower() if name[1:].islower() and not name.startswith("Bollinger") else name
 
 
 def spell(bar: Bar, reading: float | None, across_stocks: bool) -> str:
@@ -207,6 +239,5 @@ def spell(bar: Bar, reading: float | None, across_stocks: bool) -> str:
 
 def label(bar: Bar, expert: bool, across_stocks: bool) -> str:
     """A bar's name with today's value, such as `RSI-30 (68)`."""
-    entry, reading = term(bar.feature), spell(bar, bar.reading, across_stocks)
-    name = entry.technical if expert else entry.plain
+    name, reading = name_of(bar.feature, expert), spell(bar, bar.reading, across_stocks)
     return f"{name} ({reading})" if reading else name

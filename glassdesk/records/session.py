@@ -11,7 +11,7 @@ import numpy as np
 from glassdesk.errors import GlassdeskError, UnknownNameError
 from glassdesk.records.agent import IMPORTED, AgentCard
 from glassdesk.records.arrays import Dates, Floats, Ints
-from glassdesk.records.explanation import Question
+from glassdesk.records.explanation import SHAPLEY, TYPICAL, Question
 from glassdesk.records.features import Features
 from glassdesk.records.orders import Order, OrderLog, Result, Terms
 
@@ -69,6 +69,10 @@ class Track:
     def last_adoption(self, before: int) -> int | None:
         count = np.searchsorted(self.adoptions, before)
         return int(self.adoptions[count - 1]) if count else None
+
+    def profit(self, days: range) -> float:
+        """From the close before the first of the days to the close of the last."""
+        return float(self.value[days[-1]] - self.value[max(days[0] - 1, 0)])
 
     def is_frozen(self, day: int) -> bool:
         """Whether the proposer has asked for all but the same thing on each of the last days."""
@@ -147,7 +151,8 @@ class Place:
     ticker: str | None = None
     on_preference: bool = False
     audience: str | None = None
-    reference: str = "typical"
+    reference: str = TYPICAL
+    method: str = SHAPLEY
 
 
 @dataclass(frozen=True)
@@ -176,6 +181,17 @@ class Session:
                 f"{self.date_of(position - 1)} and {self.date_of(position)}."
             )
         return position
+
+    def days_between(self, first: date | None, last: date | None) -> range:
+        """The days from one date to another, both included. Neither need be a trading day."""
+        start = np.searchsorted(self.dates, np.datetime64(first or date.min))
+        days = range(start, np.searchsorted(self.dates, np.datetime64(last or date.max), side="right"))
+        if not days:
+            raise GlassdeskError(
+                f"{self.card.name} has no days from {first or 'its start'} to {last or 'its end'}. "
+                f"It runs from {self.card.first_date} to {self.card.last_date}."
+            )
+        return days
 
     def column(self, ticker: str) -> int:
         if ticker.upper() not in self.card.tickers:

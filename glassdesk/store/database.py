@@ -18,8 +18,9 @@ import numpy as np
 from duckdb import DuckDBPyConnection as Connection
 
 from glassdesk.errors import GlassdeskError, TryLaterError
+from glassdesk.store.files import whole_file
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # One process cannot hold a read-only and a writable connection at once.
 _TURN = threading.Lock()
@@ -36,7 +37,7 @@ class Database:
     def reading(self, patience: float | None = None) -> Iterator[Connection]:
         if self.path.exists():
             with self._connected(True, patience) as connection:
-                if self._is_ready(connection):
+                if self._version(connection) == FORMAT_VERSION:
                     yield connection
                     return
         with self.writing(patience) as connection:
@@ -46,23 +47,39 @@ class Database:
     def writing(self, patience: float | None = None) -> Iterator[Connection]:
         """One transaction: all of it is stored, or none."""
         with self._connected(False, patience) as connection:
+            if (version := self._version(connection)) < FORMAT_VERSION:
+                self._upgrade(connection, version)
             connection.begin()
-            if not self._is_ready(connection):
-                connection.execute(resources.files(__package__).joinpath("schema.sql").read_text("utf-8"))
-                connection.execute("INSERT INTO format VALUES (?)", [FORMAT_VERSION])
             yield connection
             connection.commit()
 
-    def _is_ready(self, connection: Connection) -> bool:
-        """Whether the tables are there."""
+    def back_up(self, target: Path) -> None:
+        with self.writing():
+            pass
+        with self._connected(False, None) as connection:
+            _copy(connection, target)
+
+    def _upgrade(self, connection: Connection, version: int) -> None:
+        """A new store goes through every format, so that it cannot differ from one that was brought up to date."""
+        if version:
+            _copy(connection, self.path.with_suffix(f".format-{version}.duckdb"))
+        connection.begin()
+        for step in range(version + 1, FORMAT_VERSION + 1):
+            connection.execute(resources.files(__package__).joinpath(f"formats/{step}.sql").read_text("utf-8"))
+        connection.execute("DELETE FROM format")
+        connection.execute("INSERT INTO format VALUES (?)", [FORMAT_VERSION])
+        connection.commit()
+
+    def _version(self, connection: Connection) -> int:
+        """0 for a file with no tables yet."""
         if not connection.execute("FROM duckdb_tables() WHERE table_name = 'format'").fetchall():
-            return False
+            return 0
         [(version,)] = connection.execute("SELECT version FROM format").fetchall()
         if version > FORMAT_VERSION:
             raise GlassdeskError(
                 f"{self.path} was written by a newer Glassdesk (format {version}). Upgrade to open it."
             )
-        return True
+        return int(version)
 
     @contextmanager
     def _connected(self, read_only: bool, patience: float | None) -> Iterator[Connection]:
@@ -93,6 +110,20 @@ class Database:
                         "Close its DuckDB connection and try again."
                     ) from error
                 time.sleep(random.uniform(0.005, 0.04))
+
+
+def _copy(connection: Connection, target: Path) -> None:
+    """Through DuckDB, since opening the file in any other way would release its lock."""
+    [(name,)] = connection.execute("SELECT current_database()").fetchall()
+    with whole_file(target) as partial:
+        connection.execute(f"ATTACH {quoted(partial)} AS copy")
+        connection.execute('COPY FROM DATABASE "{}" TO copy'.format(name.replace('"', '""')))
+        connection.execute("DETACH copy")
+
+
+def quoted(path: Path) -> str:
+    """For the statements that take no parameters."""
+    return "'" + str(path).replace("'", "''") + "'"
 
 
 def append(connection: Connection, table: str, columns: Mapping[str, Any], **constants: Any) -> None:

@@ -22,6 +22,11 @@ def list_datasets(connection: Connection) -> dict[str, DataSet]:
     return {row[0]: _dataset(*row) for row in rows}
 
 
+def find_snapshot(connection: Connection, snapshot: int) -> DataSet:
+    [row] = connection.execute(f"{_DESCRIBE} WHERE snapshot = ?", [snapshot]).fetchall()
+    return _dataset(*row)
+
+
 def save_prices(connection: Connection, name: str, prices: Prices, source: str) -> DataSet:
     """Store a new snapshot under a name. Older ones stay for as long as an agent or a session pins them."""
     import pyarrow as pa

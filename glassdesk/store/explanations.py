@@ -30,15 +30,15 @@ def save_explanations(connection: Connection, session: Session, explanations: It
 
 def load_explanations(connection: Connection, session: Session, days: range) -> dict[Question, Explanation]:
     rows = connection.execute(
-        """SELECT agent, date, ticker, reference, method, output, base_value, bars, seed, samples,
+        """SELECT agent, date, ticker, reference, method, output, base_value, bars, seed, samples, trust,
                   writer, novice, expert
            FROM attributions JOIN narratives USING (session, agent, date, ticker, reference, method)
            WHERE session = ? AND date BETWEEN ? AND ?""",
         [session.card.name, session.date_of(days[0]), session.date_of(days[-1])],
     ).fetchall()
     found = {}
-    for agent, date, ticker, reference, method, output, base_value, bars, seed, samples, *texts in rows:
+    for agent, date, ticker, reference, method, output, base_value, bars, seed, samples, trust, *texts in rows:
         question = Question(agent, session.day_of(date), ticker or None, reference, method)
-        attribution = Attribution(output, base_value, tuple(Bar(**bar) for bar in bars), seed, samples)
+        attribution = Attribution(output, base_value, tuple(Bar(**bar) for bar in bars), seed, samples, trust)
         found[question] = Explanation(question, attribution, Narrative(*texts))
     return found

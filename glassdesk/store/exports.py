@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -10,11 +9,11 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from glassdesk.errors import GlassdeskError
 from glassdesk.records.explanation import Explanation
 from glassdesk.records.features import MARKET_REGIME, REGIMES, TURBULENCE
 from glassdesk.records.orders import REASONS, Order
 from glassdesk.records.session import Action, Session
+from glassdesk.store.files import whole_file
 
 Record = dict[str, Any]
 
@@ -61,6 +60,8 @@ def explanation_record(session: Session, explanation: Explanation) -> Record:
         "samples": attribution.samples,
         "output": attribution.output,
         "base_value": attribution.base_value,
+        "residual": attribution.residual,
+        "trust": attribution.trust,
         "attributions": [asdict(bar) for bar in attribution.bars],
         "writer": explanation.narrative.writer,
         "narratives": _texts(explanation),
@@ -112,14 +113,5 @@ FORMATS = {"jsonl": _write_jsonl, "csv": _write_csv}
 
 
 def write_records(path: Path, file_format: str, records: Iterable[Record]) -> None:
-    """The file appears whole or not at all."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with partial.open("w", encoding="utf-8", newline="") as file:
-            FORMATS[file_format](file, records)
-        partial.replace(path)
-    except OSError as error:
-        raise GlassdeskError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
-    finally:
-        if partial.exists():
-            partial.unlink()
+    with whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        FORMATS[file_format](file, records)

@@ -1,13 +1,21 @@
 """What the user is looking at."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
 from glassdesk.desk.explaining import nearest_question
-from glassdesk.records.explanation import Question
+from glassdesk.records.explanation import METHODS, Question
 from glassdesk.records.session import Action, Place, Session, Track
+
+Choice = TypeVar("Choice")
+
+
+def cycled(choices: Sequence[Choice], current: Choice, step: int) -> Choice:
+    return choices[(choices.index(current) + step) % len(choices)]
 
 
 @dataclass(frozen=True)
@@ -55,17 +63,28 @@ class Cursor:
     @cached_property
     def question(self) -> Question:
         subject = None if self.place.on_preference else self.ticker
-        return nearest_question(self.session, Question(self.agent, self.day, subject, self.place.reference))
+        question = Question(self.agent, self.day, subject, self.place.reference, self.place.method)
+        return nearest_question(self.session, question)
 
     def stepped(self, days: int) -> "Cursor":
         return self.moved(day=min(max(self.day + days, 0), len(self.session.dates) - 1))
 
     def next_agent(self, step: int) -> "Cursor":
-        return self.moved(agent=self.agents[(self.agents.index(self.agent) + step) % len(self.agents)])
+        return self.moved(agent=cycled(self.agents, self.agent, step))
 
     def next_ticker(self, step: int) -> "Cursor":
-        position = (self.tickers.index(self.ticker) + step) % len(self.tickers)
-        return self.moved(ticker=self.tickers[position], on_preference=False)
+        return self.moved(ticker=cycled(self.tickers, self.ticker, step), on_preference=False)
+
+    def next_method(self, step: int) -> "Cursor":
+        """Skipping any that does not apply here."""
+        moved = self.moved(method=cycled(list(METHODS), self.place.method, step))
+        return moved if moved.question.method == moved.place.method else moved.next_method(step)
+
+    def for_other_audience(self) -> "Cursor":
+        return self.moved(audience="novice" if self.expert else "expert")
+
+    def period(self, days: range) -> str:
+        return f"{self.session.date_of(days[0])} to {self.session.date_of(days[-1])}"
 
     def next_switch(self, direction: int) -> "Cursor | None":
         """The nearest day that way on which the agent did not simply stay."""

@@ -1,17 +1,24 @@
 """Text drawings: cells, bars and line charts. A span is some text and the role that colours it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
 
-from glassdesk.records.arrays import Floats, Ints
+from glassdesk.records.arrays import Floats, Ints, Mask
 
 Span = tuple[str, str]
 Line = list[Span]
+Hint = tuple[int, str, str]
+"""How readily it is left out, a key, and what that does."""
 
+AGENT_COLOURS = 6
 _BRAILLE_DOTS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
+
+
+def agent_role(position: int) -> str:
+    return f"agent{position % AGENT_COLOURS}"
 
 
 def left(text: str, width: int) -> str:
@@ -19,6 +26,25 @@ def left(text: str, width: int) -> str:
     if width <= 0:
         return ""
     return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
+
+
+def fitted(parts: list[tuple[int, Line]], width: int, gap: int) -> Line:
+    """Leave out the parts with the highest numbers until the rest fit."""
+    while len(parts) > 1 and sum(gap + sum(cell_len(text) for text, _ in part) for _, part in parts) - gap >= width:
+        parts.remove(max(parts, key=lambda part: part[0]))
+    return [(" ", ""), *(span for _, part in parts for span in (*part, (" " * gap, "")))]
+
+
+def hint_line(hints: Sequence[Hint], width: int) -> Line:
+    return fitted([(rank, [(key, "accent"), (f" {verb}", "faint")]) for rank, key, verb in hints], width, 2)
+
+
+def tab_line(name: str, tabs: Sequence[str], chosen: str, remark: str, width: int) -> Line:
+    parts: list[tuple[int, Line]] = [
+        (0, [(f"[{number} {tab}]", "accent") if tab == chosen else (f"{number} {tab}", "faint")])
+        for number, tab in enumerate(tabs, 1)
+    ]
+    return fitted([(2, [(name, "strong")]), *parts, (1, [(remark, "")])], width, 1 + (width > 90))
 
 
 def signed_bar(share: float, half: int, roles: tuple[str, str] = ("down", "up")) -> Line:
@@ -40,26 +66,37 @@ def merged(cells: Sequence[Span]) -> Line:
 
 
 def line_chart(series: Sequence[tuple[Ints, str]], width: int, height: int) -> list[Line]:
-    """Braille lines, later ones on top. Each series holds the dot row, from the top, of each dot column.
+    """Each series holds the dot row, from the top, of each dot column.
 
     A plotting widget takes a third or more of the time allowed for a key; this takes about a millisecond.
     """
-    codes, owners = np.zeros((height, width), int), np.zeros((height, width), int)
-    rows = np.arange(4 * height)[:, None]
-    for position, (heights, _) in enumerate(series):
+    rows, layers = np.arange(4 * height)[:, None], []
+    for heights, role in series:
         before = np.concatenate([heights[:1], heights[:-1]])
         dots = np.zeros((4 * height, 2 * width), bool)
         dots[:, : len(heights)] = (rows >= np.minimum(heights, before + 1)) & (rows <= np.maximum(heights, before - 1))
-        drawn = (dots.reshape(height, 4, width, 2) * _BRAILLE_DOTS[:, None]).sum(axis=(1, 3))
-        codes, owners = np.where(drawn, drawn, codes), np.where(drawn, position, owners)
-    roles = [role for _, role in series]
+        layers.append((dots, role))
+    return braille(layers, {})
+
+
+def braille(layers: Sequence[tuple[Mask, str]], marks: Mapping[tuple[int, int], Span]) -> list[Line]:
+    """Dots, four to a cell's height and two to its width. A later role covers an earlier, and `marks` cover both."""
+    roles = list(dict.fromkeys([*(role for _, role in layers), *(role for _, role in marks.values())]))
+    height, width = len(layers[0][0]) // 4, layers[0][0].shape[1] // 2
+    codes, owners = np.zeros((height, width), int), np.zeros((height, width), int)
+    for dots, role in layers:
+        drawn, owner = (dots.reshape(height, 4, width, 2) * _BRAILLE_DOTS[:, None]).sum(axis=(1, 3)), roles.index(role)
+        codes = np.where(drawn, 0x2800 | drawn | codes * (owners == owner), codes)
+        owners = np.where(drawn, owner, owners)
+    for cell, (mark, role) in marks.items():
+        codes[cell], owners[cell] = ord(mark), roles.index(role)
     # Blank cells take their left neighbour's colour, which makes for far fewer spans.
     owners = np.take_along_axis(owners, np.maximum.accumulate((codes > 0) * np.arange(width), axis=1), axis=1)
     lines = []
-    for characters, owner in zip(np.where(codes, 0x2800 + codes, 32).astype("<u4"), owners, strict=True):
+    for characters, row in zip(np.where(codes, codes, 32).astype("<u4"), owners, strict=True):
         text = characters.tobytes().decode("utf-32-le")
-        starts = [0, *(np.flatnonzero(np.diff(owner)) + 1).tolist()]
-        lines.append([(text[a:b], roles[owner[a]]) for a, b in zip(starts, [*starts[1:], width], strict=True)])
+        starts = [0, *(np.flatnonzero(np.diff(row)) + 1).tolist()]
+        lines.append([(text[a:b], roles[row[a]]) for a, b in zip(starts, [*starts[1:], width], strict=True)])
     return lines
 
 

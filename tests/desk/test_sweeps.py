@@ -13,13 +13,15 @@ from glassdesk.desk.agents import load_agent
 from glassdesk.desk.sweeps import Sweep, sweep
 from glassdesk.desk.training import Course, train
 from glassdesk.errors import CancelledError
+from tests.conftest import BRIEF_TRAINING
 from tests.markets import awkward_prices, store_prices
 
 COURSE = Course("made", ["a2c"], steps=3000)
 
 
 def test_interrupted_training_carries_on_to_the_same_agent(made):
-    course, notes = Course("made", ["td3"], name="again", steps=6000), []
+    made = replace(made, settings=made.settings.changed(training=BRIEF_TRAINING))
+    course, notes = Course("made", ["td3"], name="again"), []
 
     def interrupt(step):
         if step.task == "again-td3" and step.done > 0.5:

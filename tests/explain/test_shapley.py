@@ -7,7 +7,7 @@ import shap
 
 from glassdesk.desk.agents import load_agent
 from glassdesk.explain.attribution import attribute, game_of
-from glassdesk.explain.shapley import estimate
+from glassdesk.explain.shapley import by_prefixes, estimate
 from glassdesk.records.explanation import LAST_SWITCH, REFERENCES, Question
 from tests.markets import PAUSE
 
@@ -31,7 +31,7 @@ def test_bars_match_exact_enumeration(made, session, ticker):
     for player, value in zip(game.players, exact, strict=True):
         assert bars[player].value == pytest.approx(value, abs=3.5 * bars[player].error + 1e-5), player
     rows = np.arange(64 * 300) % 64
-    long = estimate(game.payoff, len(exact), rows, game.output(game.today)[0], np.random.default_rng(0))
+    long = estimate(by_prefixes(game.payoff, game.outcome), len(exact), rows, np.random.default_rng(0))
     assert (abs(long.values - exact) <= 3.5 * long.errors + 1e-6).all()
     assert long.errors.max() < 0.03 * abs(exact).max()
 
@@ -46,7 +46,8 @@ def test_the_estimator_matches_shap_on_a_small_network():
 
     exact = shap.explainers.Exact(network, background)(today[None])
     rows = np.arange(20_000) % 5
-    found = estimate(lambda r, has: network(np.where(has, today, background[r])), 6, rows, network(today), rng)
+    walk = by_prefixes(lambda r, has: network(np.where(has, today, background[r])), network(today))
+    found = estimate(walk, 6, rows, rng)
     assert found.base_value == pytest.approx(exact.base_values[0])
     assert (abs(found.values - exact.values[0]) < 3 * found.errors).all()
     assert found.errors.max() < 0.02 * abs(found.values).max()
@@ -54,10 +55,9 @@ def test_the_estimator_matches_shap_on_a_small_network():
 
 def test_a_reversed_order_makes_pairwise_interactions_exact():
     found = estimate(
-        lambda _, has: 6.0 * has[:, 0] * has[:, 1] + has[:, 2],
+        by_prefixes(lambda _, has: 6.0 * has[:, 0] * has[:, 1] + has[:, 2], 7),
         4,
         np.zeros(2, int),
-        7,
         np.random.default_rng(0),
     )
     assert found.values.tolist() == [3, 3, 1, 0]

@@ -1,6 +1,5 @@
 """What every proposer gets, however it was trained: a scaler, a controller and background days."""
 
-from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +13,7 @@ from glassdesk.engine.training.job import Job
 from glassdesk.engine.training.practice import Practice
 
 BACKGROUND_ROWS = 64
+HISTORY_PER_ROW = 16
 
 
 def with_scaler(agent: Agent, view: View, days: range) -> Agent:
@@ -24,26 +24,31 @@ def with_scaler(agent: Agent, view: View, days: range) -> Agent:
 def finish(agent: Agent, job: Job, view: View) -> Agent:
     learning, validation = job.periods(view.market)
     practice = Practice(view, learning, job.card.fee_bp, np.random.default_rng([job.card.seed, 1]))
-    branches = patience.play_both_branches(agent, practice)
-    agent = agent.amended(patience.fit_controller(branches, job.eta, job.stay_share, job.card.seed))
+    branches = patience.play_both_branches(agent, practice, job.controller_updates)
+    agent = agent.amended(patience.fit_controller(branches, job))
     etas = patience.ETAS if job.eta is None else np.array([job.eta])
     stays = patience.stay_shares(agent, view, validation, etas)
     best = np.abs(stays - job.stay_share).argmin()
     agent = agent.amended(eta=float(etas[best]), stay_share=float(stays[best]))
-    background = _background(agent, practice, learning)
+    background, history = _visited(agent, practice, learning)
     tensors = {f"background.{name}": values for name, values in vars(background).items()}
+    tensors |= {f"history.{name}": values for name, values in vars(history).items()}
     return agent.amended(tensors, responsiveness=_responsiveness(agent, background))
 
 
-def _background(agent: Agent, practice: Practice, days: range) -> State:
-    """States on days spread evenly over training, each reached by the agent's own trading."""
+def _visited(agent: Agent, practice: Practice, days: range) -> tuple[State, State]:
+    """States on days spread evenly over training, each reached by the agent's own trading, and those on the way."""
     view = practice.view
     settling = max(min(250 if view.in_shares else 60, len(days) // 4), 1)
     open_days = days.start + np.flatnonzero(view.available[days.start + settling - 1 : days.stop].any(axis=1))
     starts = open_days[np.linspace(0, len(open_days) - 1, BACKGROUND_ROWS).astype(int)]
     accounts = Accounts(view.market.quotes, practice.terms, starts)
-    [evening] = deque(roll(agent, view, accounts, agent.card.eta, settling), maxlen=1)
-    return evening.state
+    kept = set(np.linspace(settling - 1, settling // 2, HISTORY_PER_ROW).astype(int))
+    evenings = roll(agent, view, accounts, agent.card.eta, settling)
+    states = [evening.state for day, evening in enumerate(evenings) if day in kept]
+    by_part = zip(*(state.parts for state in states), strict=True)
+    history = State(*(np.concatenate(np.stack(parts, axis=1), dtype=np.float32) for parts in by_part))
+    return states[-1], history.rows(np.flatnonzero(history.available.any(axis=1)))
 
 
 def _responsiveness(agent: Agent, background: State) -> float:

@@ -20,6 +20,7 @@ class Job:
     """None chooses it on the validation days, for `stay_share`."""
     stay_share: float = 0.85
     device: str = "auto"
+    controller_updates: int = 600
     recipe: Mapping[str, Any] = field(default_factory=dict)
     """Changes to the algorithm's default settings."""
 

@@ -7,18 +7,19 @@ import numpy as np
 import torch
 
 from glassdesk.engine.agent import Agent
-from glassdesk.engine.controller import DISTANCE, EXPOSURE_GAP, UNIT, Fees
+from glassdesk.engine.controller import DISTANCE, EXPOSURE_GAP, GAMMA, UNIT, Fees
 from glassdesk.engine.rollout import View, roll
 from glassdesk.engine.simulator import Accounts
+from glassdesk.engine.training.job import Job
 from glassdesk.engine.training.policies import Narrow
 from glassdesk.engine.training.practice import Practice
 from glassdesk.records.arrays import Floats, Ints
 from glassdesk.records.orders import Terms
 from glassdesk.records.session import Action
 
-GAMMA = 0.9
-ACCOUNTS, DAYS = 2048, 48
-UPDATES, BATCH = 600, 1024
+DAYS, BATCH = 48, 1024
+PASSES = 6.25
+"""About how often the updates see each day that was played out."""
 RETREATS = 0.04
 ETAS = np.concatenate([[0], np.geomspace(0.05, 300, 39).round(2)])
 
@@ -35,7 +36,7 @@ class Branches:
     next_cost: Floats
 
 
-def play_both_branches(agent: Agent, practice: Practice) -> Branches:
+def play_both_branches(agent: Agent, practice: Practice, updates: int) -> Branches:
     """Prices do not depend on the agent, so each day shows what either choice would have earned."""
     fees = Fees(practice.terms.fee_bp)
 
@@ -45,7 +46,8 @@ def play_both_branches(agent: Agent, practice: Practice) -> Branches:
 
     # A flat agent always trades, and takes months to reach its usual holdings.
     always = practice.view.in_shares
-    count, length = (ACCOUNTS // 8, 4 * DAYS) if always else (ACCOUNTS, DAYS)
+    count = round(updates * BATCH / PASSES / DAYS)
+    count, length = (count // 8, 4 * DAYS) if always else (count, DAYS)
     accounts = practice.open(count, length)
     accounts = Accounts(accounts.quotes, replace(practice.terms, fee_bp=0), accounts.days, accounts.columns)
     rows = np.arange(count)
@@ -77,19 +79,20 @@ def _retreat(accounts: Accounts, rng: np.random.Generator) -> Ints:
     return rows
 
 
-def fit_controller(branches: Branches, eta: float | None, stay_share: float, seed: int) -> dict[str, Floats]:
+def fit_controller(branches: Branches, job: Job) -> dict[str, Floats]:
     """Fit the gap between the branches' values, with double-Q targets. Most market noise cancels in the gap.
 
-    Without an `eta`, the penalty follows the level that gives `stay_share` on these days.
+    Without an η in the job, the penalty follows the level that gives its share of stays on these days.
     """
-    torch.manual_seed(seed)
+    torch.manual_seed(job.card.seed)
+    eta, updates = job.eta, job.controller_updates
     tensors = [torch.from_numpy(values) for values in vars(branches).values()]
     value = Narrow(branches.choices.shape[-1], 32, 1)
     settled = copy.deepcopy(value)
     optimiser = torch.optim.AdamW(value.parameters(), lr=5e-3, weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.02, UPDATES)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.02, updates)
     penalty = (eta or 0) / UNIT
-    for update in range(UPDATES):
+    for update in range(updates):
         batch = torch.randint(len(branches.cost), (BATCH,))
         choices, cost, reward_gap, next_choices, next_cost = (tensor.index_select(0, batch) for tensor in tensors)
         with torch.no_grad():
@@ -107,7 +110,7 @@ def fit_controller(branches: Branches, eta: float | None, stay_share: float, see
         if update % 15 == 0:
             settled.load_state_dict(value.state_dict())
             if eta is None:
-                penalty = max(float((gain.detach() - cost).quantile(stay_share)), 0.0)
+                penalty = max(float((gain.detach() - cost).quantile(job.stay_share)), 0.0)
     return {f"controller.{name}": tensor.numpy() for name, tensor in value.state_dict().items()}
 
 

@@ -8,7 +8,7 @@ from gymnasium import spaces
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
 from glassdesk.engine.agent import Agent
-from glassdesk.engine.proposers import flat_inputs, flat_vector, input_scaling, share_orders
+from glassdesk.engine.proposers import flat_inputs, flat_order, input_scaling, share_orders
 from glassdesk.engine.rollout import View
 from glassdesk.engine.state import State
 from glassdesk.engine.training.environment import BatchedEnv
@@ -37,7 +37,7 @@ def _empty_handed(view: View) -> State:
 
 def min_max_scaling(view: View, days: range) -> dict[str, Floats]:
     """Each input's range on these days becomes −1 to 1. Cash and each holding run from nothing to the capital."""
-    vectors, count = flat_vector(_empty_handed(view))[days], view.available.shape[1]
+    vectors, count = flat_order(_empty_handed(view))[days].astype(np.float32), view.available.shape[1]
     with warnings.catch_warnings(action="ignore"):  # A ticker may have no bar on any of the days.
         low, high = np.nanmin(vectors, axis=0), np.nanmax(vectors, axis=0)
         high[0], high[1 + count : 1 + 2 * count] = CAPITAL, CAPITAL / np.nanmean(vectors[:, 1 : 1 + count], axis=0)

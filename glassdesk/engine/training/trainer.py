@@ -52,10 +52,9 @@ def train(job: Job, market: Market, watcher: Watcher = _UNWATCHED, draft: Agent 
     started, scores = time.perf_counter(), [point.score for point in draft.card.checkpoints]
     watcher.report(Progress(job.card.name, PROPOSER_SHARE, 1, f"{sparkline(scores)} learning when to stay"))
     # The paper keeps its last model, and holds out no days to choose with.
-    chosen = f"checkpoint.{len(scores) - 1 if job.card.flat else np.argmax(scores)}."
+    chosen = len(scores) - 1 if job.card.flat else int(np.argmax(scores))
     kept = {name: values for name, values in draft.tensors.items() if not name.startswith("learner/")}
-    kept |= {name.removeprefix(chosen): values for name, values in kept.items() if name.startswith(chosen)}
-    agent = finish(Agent(draft.card, kept), job, view)
+    agent = finish(Agent(draft.card, kept).at_checkpoint(chosen), job, view)
     agent = agent.amended(name=job.card.name, seconds=draft.card.seconds + time.perf_counter() - started)
     outcome = f"{sparkline(scores)} {agent.card.steps:,} steps, {percent(agent.card.stay_share, 0)} stays"
     watcher.report(Progress(job.card.name, 1, 1, outcome))

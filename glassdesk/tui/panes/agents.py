@@ -8,8 +8,8 @@ from textual.events import Click
 from glassdesk.formats import count, signed
 from glassdesk.records.session import EQUAL_WEIGHT, Action
 from glassdesk.tui.cursor import Cursor
-from glassdesk.tui.drawing import Line, left, signed_bar, window
-from glassdesk.tui.panes.base import Moved, Pane, agent_role
+from glassdesk.tui.drawing import Line, agent_role, left, signed_bar, window
+from glassdesk.tui.panes.base import Moved, Pane
 
 FULL_BAR_BP = 16
 

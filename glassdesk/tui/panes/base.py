@@ -13,14 +13,9 @@ from textual.widget import Widget
 from glassdesk.formats import plain
 from glassdesk.records.explanation import Explanation
 from glassdesk.tui.cursor import Cursor
-from glassdesk.tui.drawing import Line
+from glassdesk.tui.drawing import AGENT_COLOURS, Line
 
-AGENT_COLOURS = 6
 ROLES = {"faint", "strong", "accent", "up", "down", "alert", *(f"agent{n}" for n in range(AGENT_COLOURS))}
-
-
-def agent_role(position: int) -> str:
-    return f"agent{position % AGENT_COLOURS}"
 
 
 class Moved(Message):
@@ -35,11 +30,8 @@ class Lines(Widget):
     COMPONENT_CLASSES: ClassVar[set[str]] = ROLES
     ALLOW_SELECT = False
 
-    def __init__(self, cursor: Cursor) -> None:
-        super().__init__()
-        self.cursor = cursor
-        self.explanation: Explanation | str | None = None
-        """For the cursor's question: None while it is being worked out, and a message if that failed."""
+    def __init__(self, classes: str = "") -> None:
+        super().__init__(classes=classes)
         self._lines: list[Line] = []
         self._width = 0
         self._strips: dict[int, Strip] = {}
@@ -47,10 +39,6 @@ class Lines(Widget):
 
     def draw(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
-
-    def show(self, cursor: Cursor, explanation: Explanation | str | None) -> None:
-        self.cursor, self.explanation = cursor, explanation
-        self.redraw()
 
     def redraw(self) -> None:
         """Repaint only the rows that changed."""
@@ -86,7 +74,21 @@ class Lines(Widget):
         return self._role_styles[role]
 
 
-class Pane(Lines, can_focus=True):
+class Follower(Lines):
+    """A part of the desk."""
+
+    def __init__(self, cursor: Cursor) -> None:
+        super().__init__()
+        self.cursor = cursor
+        self.explanation: Explanation | str | None = None
+        """For the cursor's question: None while it is being worked out, and a message if that failed."""
+
+    def show(self, cursor: Cursor, explanation: Explanation | str | None) -> None:
+        self.cursor, self.explanation = cursor, explanation
+        self.redraw()
+
+
+class Pane(Follower, can_focus=True):
     NUMBER: ClassVar[int]
     GUIDE: ClassVar[str]
     """How to read the pane, for the help screen."""

@@ -1,20 +1,11 @@
 """The lines above and below the panes."""
 
-from rich.cells import cell_len
-
 from glassdesk.records.features import MARKET_REGIME, REGIMES, SHOCK, TURBULENCE
-from glassdesk.tui.drawing import Line
-from glassdesk.tui.panes.base import Lines
+from glassdesk.tui.drawing import Line, fitted, hint_line
+from glassdesk.tui.panes.base import Follower
 
 
-def _fitted(parts: list[tuple[int, Line]], width: int, gap: int) -> Line:
-    """Leave out the parts with the highest numbers until the rest fit."""
-    while len(parts) > 1 and sum(gap + sum(cell_len(text) for text, _ in part) for _, part in parts) - gap >= width:
-        parts.remove(max(parts, key=lambda part: part[0]))
-    return [(" ", ""), *(span for _, part in parts for span in (*part, (" " * gap, "")))]
-
-
-class Header(Lines):
+class Header(Follower):
     def draw(self, width: int, height: int) -> list[Line]:
         session, day = self.cursor.session, self.cursor.day
         card, date, market = session.card, session.date_of(day), session.features.market
@@ -38,10 +29,10 @@ class Header(Lines):
             parts.insert(4, (1, [("IN-SAMPLE", "alert")]))
         elif not agent.training_known:
             parts.insert(4, (1, [("training unknown", "alert")]))
-        return [_fitted(parts, width, 3 if width > 100 else 2)]
+        return [fitted(parts, width, 3 if width > 100 else 2)]
 
 
-class Hints(Lines):
+class Hints(Follower):
     pace: float | None = None
     """Days a second, while playing."""
 
@@ -54,6 +45,9 @@ class Hints(Lines):
             (9, "r", "reference"),
             (2, "e", "novice" if self.cursor.expert else "expert"),
             (0, "space", f"pause (+/− {self.pace:g} a second)") if self.pace else (4, "space", "play"),
+            (8, "m", "method"),
+            (6, "w", "what if"),
+            (6, "u", "audit"),
             (7, "/", "go to"),
             (6, "b", "scores"),
             (6, "x", "export"),
@@ -61,4 +55,4 @@ class Hints(Lines):
             (0, "?", "help"),
             (1, "q", "quit"),
         ]
-        return [_fitted([(rank, [(key, "accent"), (f" {verb}", "faint")]) for rank, key, verb in hints], width, 2)]
+        return [hint_line(hints, width)]

@@ -6,8 +6,8 @@ from glassdesk.formats import number, signed
 from glassdesk.records.arrays import Ints
 from glassdesk.records.features import MARKET_REGIME
 from glassdesk.records.session import Action
-from glassdesk.tui.drawing import Line, dot_rows, line_chart, merged
-from glassdesk.tui.panes.base import Pane, agent_role
+from glassdesk.tui.drawing import Line, agent_role, dot_rows, line_chart, merged
+from glassdesk.tui.panes.base import Pane
 
 LEAST_DAYS = 40
 """The chart starts this wide, so that the first days are not stretched across it."""

@@ -4,7 +4,8 @@ from rich.cells import cell_len
 
 from glassdesk.desk.explaining import label
 from glassdesk.formats import number, signed
-from glassdesk.records.explanation import TYPICAL, Attribution, Explanation
+from glassdesk.records.explanation import METHODS, SHAPLEY, TRUST_LEVELS, TYPICAL, Attribution, Explanation
+from glassdesk.tui.charts import paragraph
 from glassdesk.tui.drawing import Line, left, signed_bar
 from glassdesk.tui.panes.base import Pane
 
@@ -17,7 +18,10 @@ class WhyPane(Pane):
         "How far each input moved the output away from the reference: a typical training day, or the day of the "
         "last switch (r). The output is a ticker's share of the proposal, in points of percent, or the preference in "
         "bp (p). The reference and the bars add up to it, as the bottom edge shows. Today's value of each input is "
-        "in brackets. The bars are Shapley values, and ± is their sampling error."
+        "in brackets. The bars are Shapley values unless you choose another method (m), and ± is their sampling "
+        "error. The dots on the bottom edge test these very bars by masking the leading inputs: ●●● if the bars "
+        "predict 70% of what that does, ●●○ for 40%, and ●○○ for less, which means that the inputs act together "
+        "more than one by one. Where a conditional value differs from the ordinary one, ≠ gives that."
     )
 
     def titles(self) -> tuple[str, str]:
@@ -31,6 +35,8 @@ class WhyPane(Pane):
         else:
             staying = cursor.track.preference[cursor.day] >= 0
             title = f"Why {cursor.label} prefers to {'stay' if staying else 'switch'}"
+        if question.method != SHAPLEY:
+            title = f"{METHODS[question.method]}: {question.ticker or 'preference'}"
         if not isinstance(self.explanation, Explanation) or not self.explanation.attribution.bars:
             return title, ""
         found = self.explanation.attribution
@@ -38,7 +44,11 @@ class WhyPane(Pane):
         base, output = round(found.base_value, digits), round(found.output, digits)
         reference = "typical" if question.reference == TYPICAL else "last switch"
         bars = f"{'+' if output >= base else '−'} {number(abs(output - base), digits)}"
-        return title, f"{reference} {number(base, digits)} {bars} = {number(output, digits)}{unit}"
+        total = f"{reference} {number(base, digits)} {bars} = {number(output, digits)}{unit}"
+        if found.trust is None:
+            return title, total
+        mark = "●" * (1 + sum(found.trust >= level for level in TRUST_LEVELS))
+        return title, f"{'trust ' * (len(total) + 14 <= self.size.width)}{mark:○<3} {total}"
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not isinstance(self.explanation, Explanation):
@@ -46,16 +56,25 @@ class WhyPane(Pane):
         found, question = self.explanation.attribution, self.explanation.question
         if not found.bars:
             return [[(" It has no price today, or too few so far.", "faint")]]
+        if found.has_no_gradient:
+            return paragraph("The gradient is zero: no small change moves it. Press m for another method.", width)
         has_heading = height > 7
-        room = height - has_heading
+        room = height - has_heading - bool(found.residual)
         shown = found.bars if len(found.bars) <= room else found.bars[: max(room - 1, 0)]
-        digits = _digits(found)
+        digits, disputed = _digits(found), found.disagreements
         rows = [
-            (label(bar, self.cursor.expert, not question.ticker), bar.value, f" ±{number(bar.error, digits)}")
+            (
+                label(bar, self.cursor.expert, not question.ticker),
+                bar.value,
+                f" ≠{signed(bar.ordinary or 0, digits)}"
+                if bar in disputed
+                else f" ±{number(bar.error, digits)}" * bool(bar.error),
+            )
             for bar in shown
         ]
         if rest := found.bars[len(shown) :]:
             rows.append((f"All {len(rest)} others", sum(bar.value for bar in rest), ""))
+        rows += [("Left unexplained", found.residual, "")] * bool(found.residual)
         value_width = 1 + max(len(signed(value, digits)) for _, value, _ in rows)
         error_width = max(len(error) for *_, error in rows) if width >= 52 or self.cursor.expert else 0
         free = width - value_width - error_width - 1

@@ -11,7 +11,7 @@ from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError
 from glassdesk.records.agent import AgentCard
 from glassdesk.records.progress import Report
-from glassdesk.tui.screens.dialog import ChoiceScreen, Dialog, field
+from glassdesk.tui.screens.dialog import DATE, ChoiceScreen, Dialog, field
 from glassdesk.tui.screens.work import attempt
 
 _FIELDS = (
@@ -50,7 +50,7 @@ class AddAgentScreen(Dialog[AgentCard]):
             ]
             stop = self.entry("stop", float, "a number"), self.entry("stop_on", str) or "turbulence"
             scaling = self.entry("statistics", Path), self.query_one(Checkbox).value
-            history = self.entry("until", date.fromisoformat, "a date like 2021-03-31"), self.entry("recorded", Path)
+            history = self.entry("until", date.fromisoformat, DATE), self.entry("recorded", Path)
             hmax = self.entry("hmax", int, "a whole number") or 100
         except GlassdeskError as error:
             self.complain(error)

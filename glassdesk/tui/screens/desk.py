@@ -1,9 +1,11 @@
 """The desk: five panes that follow one cursor."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -17,7 +19,7 @@ from glassdesk.records.explanation import LAST_SWITCH, TYPICAL, Explanation, Que
 from glassdesk.records.session import Place, Session
 from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.panes.agents import AgentsPane
-from glassdesk.tui.panes.base import Lines, Moved, Pane
+from glassdesk.tui.panes.base import Follower, Moved, Pane
 from glassdesk.tui.panes.orders import OrdersPane
 from glassdesk.tui.panes.status import Header, Hints
 from glassdesk.tui.panes.value import ValuePane
@@ -56,6 +58,10 @@ class DeskScreen(Screen[None]):
         Binding("T", "ticker(-1)", "Previous ticker", id="previous_ticker"),
         Binding("p", "subject", "Explain the ticker or the preference", id="subject"),
         Binding("r", "reference", "Compare with typical or the last switch", id="reference"),
+        Binding("m", "method(1)", "Next method for the bars", id="next_method"),
+        Binding("M", "method(-1)", "Previous method for the bars", id="previous_method"),
+        Binding("w", "what_if", "What if an input were different", id="what_if"),
+        Binding("u", "audit", "Audit the agent", id="audit"),
         Binding("e", "audience", "Novice or expert", id="audience"),
         Binding("z", "zoom", "Zoom the pane", id="zoom"),
         Binding("escape", "back", "Unzoom, or let go of the ticker", id="back"),
@@ -107,7 +113,7 @@ class DeskScreen(Screen[None]):
         self._show([self._header, *self._panes, self._hints], self._explainer.known(cursor.question))
         self._prefetcher.follow(cursor)
 
-    def _show(self, parts: list[Lines] | list[Pane], explanation: Explanation | str | None) -> None:
+    def _show(self, parts: Sequence[Follower], explanation: Explanation | str | None) -> None:
         for part in parts:
             part.show(self.cursor, explanation)
 
@@ -146,10 +152,13 @@ class DeskScreen(Screen[None]):
     def action_reference(self) -> None:
         self.move(self.cursor.moved(reference=LAST_SWITCH if self.cursor.place.reference == TYPICAL else TYPICAL))
         if self.cursor.question.reference != self.cursor.place.reference:
-            self.notify("There is no earlier switch yet, so the bars compare with a typical day until there is.")
+            self.notify("The bars compare with a typical day before the first switch, and for conditional values.")
 
     def action_audience(self) -> None:
-        self.move(self.cursor.moved(audience="novice" if self.cursor.expert else "expert"))
+        self.move(self.cursor.for_other_audience())
+
+    def action_method(self, step: int) -> None:
+        self.move(self.cursor.next_method(step))
 
     def action_pane(self, number: int) -> None:
         self.minimize()
@@ -196,7 +205,7 @@ class DeskScreen(Screen[None]):
     def action_go_to(self) -> None:
         from glassdesk.tui.screens.go_to import GoToScreen
 
-        self.app.push_screen(GoToScreen(self.cursor), lambda cursor: self.move(cursor or self.cursor))
+        self.app.push_screen(GoToScreen(self.cursor), self._follow)
 
     def action_export(self) -> None:
         from glassdesk.tui.screens.export import ExportScreen
@@ -211,8 +220,34 @@ class DeskScreen(Screen[None]):
     def action_help(self) -> None:
         from glassdesk.tui.screens.help import HelpScreen
 
-        bindings = [active.binding for active in self.active_bindings.values() if active.binding.id]
-        self.app.push_screen(HelpScreen(self._focused_pane, bindings))
+        pane = self._focused_pane
+        guide = f"{pane.GUIDE} For another pane, press its number and then ?."
+        self.app.push_screen(HelpScreen(f"Pane {pane.NUMBER}: {pane.titles()[0]}", guide, self))
+
+    @work(exclusive=True)
+    async def action_audit(self) -> None:
+        from glassdesk.desk.auditing import audit
+        from glassdesk.tui.screens.audit import AuditScreen
+        from glassdesk.tui.screens.work import attempt
+
+        session, agent = self.cursor.session, self.cursor.agent
+        subject = self._workspace, session, range(len(session.dates)), [agent]
+        if audits := await attempt(self, "Audit", lambda report, _: audit(*subject, report=report)):
+            self.app.push_screen(AuditScreen(self._workspace, self.cursor, audits), self._follow)
+
+    @work(exclusive=True)
+    async def action_what_if(self) -> None:
+        from glassdesk.desk.supposing import Supposing
+        from glassdesk.tui.screens.what_if import WhatIfScreen
+        from glassdesk.tui.screens.work import attempt
+
+        cursor = self.cursor
+        subject = self._workspace, cursor.session, cursor.agent, cursor.day, cursor.ticker
+        if supposing := await attempt(self, "What if", lambda *_: Supposing(*subject), about="Running the agent…"):
+            self.app.push_screen(WhatIfScreen(cursor, supposing), self._follow)
+
+    def _follow(self, cursor: Cursor | None) -> None:
+        self.move(cursor or self.cursor)
 
     @property
     def _focused_pane(self) -> Pane:

@@ -17,6 +17,7 @@ from glassdesk.formats import plain
 
 Result = TypeVar("Result")
 Value = TypeVar("Value")
+DATE = "a date like 2021-03-31"
 
 
 def words(text: str, classes: str = "") -> Static:

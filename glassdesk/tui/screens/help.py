@@ -2,32 +2,33 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import Any
 
 from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
+from textual.screen import Screen
 from textual.widgets import Static
 
 from glassdesk.desk.explaining import TERMS
-from glassdesk.tui.panes.base import Pane
 from glassdesk.tui.screens.dialog import Page, words
 
 
 class HelpScreen(Page):
-    def __init__(self, pane: Pane, bindings: Sequence[Binding]) -> None:
+    def __init__(self, subject: str, guide: str, screen: Screen[Any]) -> None:
         super().__init__("Help")
-        self._pane, self._keys = pane, bindings
+        self._subject, self._guide = subject, guide
+        self._keys = [active.binding for active in screen.active_bindings.values() if active.binding.id]
 
     def body(self) -> ComposeResult:
-        yield words(f"Pane {self._pane.NUMBER}: {self._pane.titles()[0]}", "heading")
-        yield words(f"{self._pane.GUIDE} For another pane, press its number and then ?.", "paragraph")
+        yield words(self._subject, "heading")
+        yield words(self._guide, "paragraph")
         yield words("Keys", "heading")
         rows = [
             (" ".join(map(self.app.get_key_display, same)), description)
             for description, same in groupby(self._keys, lambda binding: binding.description)
         ]
-        yield _table([*rows, ("1-5 tab", "Focus a pane")])
+        yield _table([*rows, ("1-5", "Go to a numbered pane or tab")])
         yield words("Inputs", "heading")
         yield _table(
             [

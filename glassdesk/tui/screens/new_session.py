@@ -23,7 +23,7 @@ from glassdesk.records.prices import DataSet
 from glassdesk.records.session import Session
 from glassdesk.tui.screens.add_agent import AddAgentScreen
 from glassdesk.tui.screens.add_data import AddDataScreen
-from glassdesk.tui.screens.dialog import Dialog, field
+from glassdesk.tui.screens.dialog import DATE, Dialog, field
 from glassdesk.tui.screens.work import attempt
 
 
@@ -107,9 +107,7 @@ class NewSessionScreen(Dialog[Session]):
             self.dismiss(session)
 
     def _read(self) -> tuple[Workspace, Plan]:
-        until, first, last = (
-            self.entry(key, date.fromisoformat, "a date like 2021-03-31") for key in ("until", "first", "last")
-        )
+        until, first, last = (self.entry(key, date.fromisoformat, DATE) for key in ("until", "first", "last"))
         cash, fee_bp, per_order = (
             self.entry(key, _amount, "a number like 25000 or 2.5") for key in ("cash", "fee_bp", "fee_per_order")
         )

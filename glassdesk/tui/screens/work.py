@@ -7,13 +7,14 @@ from typing import Any, ClassVar, TypeVar
 
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
+from textual.screen import Screen
 from textual.widgets import Static
 
 from glassdesk.errors import CancelledError, GlassdeskError
 from glassdesk.formats import plain
 from glassdesk.records.progress import Progress, Report
 from glassdesk.tui.drawing import left
-from glassdesk.tui.screens.dialog import Dialog, words
+from glassdesk.tui.screens.dialog import ChoiceScreen, Dialog, words
 
 Result = TypeVar("Result")
 Work = Callable[[Report, Callable[[], bool]], Result]
@@ -35,12 +36,15 @@ async def perform(app: App[Any], heading: str, work: Work[Result], about: str = 
             await app.pop_screen()
 
 
-async def attempt(dialog: Dialog[Any], heading: str, work: Work[Result], **options: Any) -> Result | None:
-    """`perform`, with a failure shown in the dialog that asked."""
+async def attempt(screen: Screen[Any], heading: str, work: Work[Result], **options: Any) -> Result | None:
+    """`perform`, with a failure shown in the dialog that asked, or else in a dialog of its own."""
     try:
-        return await perform(dialog.app, heading, work, **options)
+        return await perform(screen.app, heading, work, **options)
     except GlassdeskError as error:
-        dialog.complain(error)
+        if isinstance(screen, Dialog):
+            screen.complain(error)
+        elif not isinstance(error, CancelledError):
+            screen.app.push_screen(ChoiceScreen(heading, str(error), ["Close"]))
         return None
 
 

@@ -1,0 +1,74 @@
+"""What-ifs about one decision."""
+
+from dataclasses import asdict
+from typing import Any
+
+from glassdesk.desk.agents import load_agent
+from glassdesk.desk.workspace import Workspace
+from glassdesk.errors import GlassdeskError, check_choice
+from glassdesk.explain.what_if import WhatIf
+from glassdesk.narrate import what_if as words
+from glassdesk.records.features import REGIMES
+from glassdesk.records.session import Session
+from glassdesk.records.views import View
+from glassdesk.records.what_if import Dial, Flip, Outcome, Settings
+
+
+class Supposing:
+    """An agent's day and one ticker, with the two smallest flips already found and verified."""
+
+    def __init__(self, workspace: Workspace, session: Session, agent: str, day: int, ticker: str) -> None:
+        self._session, self._ticker, self._column = session, ticker, session.column(ticker)
+        self._label, self._date = session.card.label(agent), session.date_of(day)
+        self._runs = WhatIf(load_agent(workspace, session.card.agent(agent)), session, day)
+        self.dials = self._runs.dials(ticker)
+        self.preference_flip, self.side_flip = self._runs.flip_preference(ticker), self._runs.flip_side(ticker)
+
+    def parse(self, text: str) -> tuple[Dial, float]:
+        """A setting as it is typed, such as `rsi=70`."""
+        name, _, typed = text.partition("=")
+        dials = {dial.feature: dial for dial in self.dials}
+        dial = dials[check_choice(f"input that can be changed for {self._ticker}", name, dials)]
+        regimes = {word: str(code) for code, word in REGIMES.items()}
+        try:
+            value = float(regimes.get(typed.strip().lower(), typed.replace("−", "-").strip().removesuffix("%")))
+        except ValueError:
+            value = float("nan")
+        if not abs(value) < 1e12:
+            raise GlassdeskError(f"{text!r} gives no usable number. Write it like {dial.feature}={dial.value:.3g}.")
+        return dial, value
+
+    def view(self, settings: Settings, expert: bool, chosen: Dial | None = None) -> View:
+        recorded, subject = self._runs.recorded, (self._ticker, self._column)
+        sentences = [
+            words.preference_flip(self._label, recorded, self.preference_flip, expert),
+            words.side_flip(self._label, recorded, self.side_flip, *subject, expert),
+        ]
+        if any(not dial.low <= value <= dial.high for dial, value in settings.items()):
+            sentences.append("A value lies beyond what it met in training, so take the result with care.")
+        tables = [
+            words.outcome_table(recorded, self._runs.run(settings), *subject),
+            words.dial_table(list(dict.fromkeys([*self.dials, *settings])), settings, expert, chosen),
+        ]
+        return View(f"What if: {self._label} on {self._date}", tables, " ".join(sentences))
+
+    def record(self, settings: Settings) -> dict[str, Any]:
+        def outcome(found: Outcome) -> dict[str, Any]:
+            tickers = self._session.card.tickers
+            proposal, orders = (
+                {ticker: amount for ticker, amount in zip(tickers, values.tolist(), strict=True) if amount}
+                for values in (found.proposal, found.orders)
+            )
+            action = found.action.name.lower()
+            return {"action": action, "preference": found.preference, "proposal": proposal, "orders": orders}
+
+        def flip(found: Flip | None) -> dict[str, Any] | None:
+            return None if found is None else asdict(found.dial) | {"to": found.value, **outcome(found.outcome)}
+
+        return {
+            "ticker": self._ticker,
+            "inputs": [asdict(dial) | {"to": settings.get(dial)} for dial in self.dials],
+            "recorded": outcome(self._runs.recorded),
+            "what_if": outcome(self._runs.run(settings)),
+            "flips": {"preference": flip(self.preference_flip), "side": flip(self.side_flip)},
+        }

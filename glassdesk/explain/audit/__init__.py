@@ -1,0 +1,1 @@
+"""Portelli's four layers (2026), and the controller's track record, over a range of days."""

@@ -1,0 +1,140 @@
+"""The audit: its layers as tabs, and their views one after another."""
+
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from textual import work
+from textual.binding import Binding, BindingType
+
+from glassdesk.desk.auditing import AUDIT_METHODS, GROUPINGS, LAYERS, VIEWS, Lens, audit
+from glassdesk.desk.workspace import Workspace
+from glassdesk.records.audit import Audit
+from glassdesk.records.explanation import KERNEL_SHAP, METHODS
+from glassdesk.records.views import View
+from glassdesk.tui.cursor import Cursor, cycled
+from glassdesk.tui.drawing import Hint, Line, tab_line
+from glassdesk.tui.screens.period import PeriodScreen
+from glassdesk.tui.screens.sheet import Sheet
+from glassdesk.tui.screens.work import attempt
+
+_WITH_TICKER = ("decisions", "tree", "portfolio-tree")
+
+
+class AuditScreen(Sheet):
+    GUIDE = (
+        "The audit looks at a range of days with hindsight. Drivers are the inputs that move the agent most. Trust "
+        "tests the bars by hiding inputs. Rules are a small tree that copies the agent. Money splits the profit "
+        "exactly. Controller checks whether the gains that it expected from switching came true."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right,l", "turn(1)", "Next view", id="next_view"),
+        Binding("left,h", "turn(-1)", "Previous view", id="previous_view"),
+        Binding("m", "method(1)", "Next method", id="next_method"),
+        Binding("M", "method(-1)", "Previous method", id="previous_method"),
+        Binding("g", "grouping", "Group by indicator, motif, feature or ticker", id="grouping"),
+        Binding("p", "subject", "The proposals or the preference", id="subject"),
+        Binding("f", "feature", "Next feature in the dependence plot", id="feature"),
+        Binding("a", "agent(1)", "Next agent", id="next_agent"),
+        Binding("A", "agent(-1)", "Previous agent", id="previous_agent"),
+        Binding("enter", "everyone", "Audit all of the agents", id="audit_all"),
+        Binding("t", "ticker(1)", "Next ticker", id="next_ticker"),
+        Binding("T", "ticker(-1)", "Previous ticker", id="previous_ticker"),
+        Binding("right_square_bracket", "day(1)", "Highlight the next day", id="later"),
+        Binding("left_square_bracket", "day(-1)", "Highlight the previous day", id="earlier"),
+        Binding("d", "period", "Choose the days", id="period"),
+        *(Binding(str(number + 1), f"layer({number})", show=False) for number in range(len(LAYERS))),
+    ]
+
+    def __init__(self, workspace: Workspace, cursor: Cursor, audits: dict[str, Audit]) -> None:
+        super().__init__(cursor)
+        self._workspace, self._page = workspace, next(iter(VIEWS))
+        self._lens = Lens(cursor.session, audits, cursor.agent, cursor.day, cursor.ticker)
+
+    def view(self) -> View:
+        cursor = self.cursor
+        self._lens = replace(self._lens, day=cursor.day, ticker=cursor.ticker, expert=cursor.expert)
+        view, layer = VIEWS[self._page](self._lens), list(LAYERS[self._layer])
+        return replace(view, title=f"{view.title} · {layer.index(self._page) + 1}/{len(layer)}")
+
+    @property
+    def _layer(self) -> str:
+        return next(layer for layer, views in LAYERS.items() if self._page in views)
+
+    def heading(self, width: int) -> Line:
+        return tab_line("Audit", list(LAYERS), self._layer, self.cursor.period(self._lens.audit.days), width)
+
+    def hints(self) -> list[Hint]:
+        lens, page = self._lens, self._page
+        some = len(lens.audits) < len(self.cursor.agents)
+        return [
+            (0, "←→", "view"),
+            *[(0, "enter", "audit all")] * (page == "agents" and some),
+            *[(1, "f", "feature")] * (page == "dependence"),
+            *[(1, "t", "ticker"), (2, "[ ]", "day")] * (page in _WITH_TICKER),
+            (1, "a", "agent"),
+            (2, "m", METHODS[lens.method]),
+            *[(2, "g", f"by {lens.grouping}"), (4, "p", "stay/switch")] * (self._layer == "Drivers"),
+            (3, "d", "days"),
+        ]
+
+    def action_turn(self, step: int) -> None:
+        self._page = cycled(list(VIEWS), self._page, step)
+        self.show(from_top=True)
+
+    def action_layer(self, position: int) -> None:
+        self._page = next(iter(list(LAYERS.values())[position]))
+        self.show(from_top=True)
+
+    def action_method(self, step: int) -> None:
+        self._look(method=cycled(AUDIT_METHODS, self._lens.method, step))
+
+    def action_grouping(self) -> None:
+        self._look(grouping=cycled(GROUPINGS, self._lens.grouping, 1))
+
+    def action_subject(self) -> None:
+        self._look(on_preference=not self._lens.on_preference)
+
+    def action_feature(self) -> None:
+        self._page, players = "dependence", self._lens.audit.players
+        self._look(feature=cycled(players, self._lens.feature, 1) if self._lens.feature in players else players[0])
+
+    def action_agent(self, step: int) -> None:
+        self._look(agent=self.cursor.next_agent(step).agent)
+
+    def action_everyone(self) -> None:
+        self._fetch(self._lens, self._lens.audit.days, self.cursor.agents)
+
+    def action_ticker(self, step: int) -> None:
+        self.cursor = self.cursor.next_ticker(step)
+        self.show()
+
+    def action_day(self, step: int) -> None:
+        self.cursor = self.cursor.stepped(step)
+        self.show()
+
+    def action_period(self) -> None:
+        def chosen(days: range | None) -> None:
+            if days:
+                self._fetch(replace(self._lens, audits={}), days, [self._lens.agent])
+
+        self.app.push_screen(PeriodScreen("Audit", self.cursor.session, self._lens.audit.days), chosen)
+
+    def _look(self, **changes: Any) -> None:
+        lens = replace(self._lens, **changes)
+        if lens.agent in lens.audits and lens.method in lens.audit.methods:
+            self._adopt(lens)
+        else:
+            self._fetch(lens, self._lens.audit.days, [lens.agent])
+
+    def _adopt(self, lens: Lens) -> None:
+        self._lens, self.cursor = lens, self.cursor.moved(agent=lens.agent)
+        self.show()
+
+    @work(exclusive=True)
+    async def _fetch(self, lens: Lens, days: range, agents: list[str]) -> None:
+        kernel = lens.method == KERNEL_SHAP
+        if found := await attempt(
+            self, "Audit", lambda report, _: audit(self._workspace, lens.session, days, agents, kernel, report)
+        ):
+            audits = {**lens.audits, **found}
+            self._adopt(replace(lens, audits={name: audits[name] for name in self.cursor.agents if name in audits}))
