@@ -10,6 +10,24 @@ class GlassdeskError(Exception):
     exit_status = 2
 
 
+class DamagedError(GlassdeskError):
+    """Stored rows that Glassdesk cannot have written."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"The store has been edited or damaged: {problem}. Restore it from a backup.")
+
+
+class RescaledError(GlassdeskError):
+    """A paper account's past prices have been restated, which only the user can vouch for."""
+
+    def __init__(self, finding: str, tickers: list[str]) -> None:
+        remedy = (
+            f"Import the splits with the prices, or carry on from the recorded ones: --rescaled {','.join(tickers)}"
+        )
+        super().__init__(f"{finding} {remedy}")
+        self.finding, self.tickers = finding, tickers
+
+
 class TryLaterError(GlassdeskError):
     """Nothing is wrong with the request, but it cannot be served now."""
 

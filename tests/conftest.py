@@ -49,7 +49,7 @@ def made_home(tmp_path_factory):
     """A home with data set `made`, two briefly trained agents and session `made-1`."""
     folder = tmp_path_factory.mktemp("made") / "home"
     workspace = Workspace(
-        Settings.model_construct().changed(training=BRIEF_TRAINING), Database(folder)
+        Settings.model_construct().changed(training=BRIEF_TRAINING), Database(folder / "glassdesk.duckdb")
     )
     store_prices(workspace, "made", awkward_prices())
     cards = train(workspace, Course("made", ["ppo", "td3"]))
@@ -61,7 +61,9 @@ def made_home(tmp_path_factory):
 def flat_home(made_home, tmp_path_factory):
     """The same, with thesis agent `flat-ppo` and its session `flat`."""
     folder = shutil.copytree(made_home, tmp_path_factory.mktemp("flat") / "home")
-    workspace = Workspace(Settings.model_construct().changed(training={"controller_updates": 40}), Database(folder))
+    workspace = Workspace(
+        Settings.model_construct().changed(training={"controller_updates": 40}), Database(folder / "glassdesk.duckdb")
+    )
     job, market = prepare(workspace, Course("made", preset="thesis", steps=2000), *_stored(workspace, "made"))
     save_all(workspace, "flat", [trainer.train(job.of("ppo", "flat-ppo"), market)])
     backtest(workspace, "made", ["flat-ppo"], name="flat")

@@ -12,9 +12,10 @@ from glassdesk.cli.shared import (
     FirstDay,
     LastDay,
     SessionName,
+    SomeAgents,
     comma_list,
     date_option,
-    open_workspace,
+    open_named,
     print_json,
     print_table,
     print_view,
@@ -28,7 +29,7 @@ from glassdesk.records.explanation import KERNEL_SHAP, SHAPLEY
 
 def audit(
     session: SessionName,
-    agents: Annotated[str, typer.Option("--agents", "--agent", help="Separated by commas. By default, all.")] = "",
+    agents: SomeAgents = "",
     first: FirstDay = None,
     last: LastDay = None,
     view: Annotated[str, typer.Option(help="Charts to draw, separated by commas, or all.")] = "",
@@ -46,10 +47,8 @@ def audit(
     Example: glassdesk audit demo-1 --agents ppo --view importance,tree,account
     """
     from glassdesk.desk import auditing
-    from glassdesk.desk.sessions import open_session
 
-    workspace = open_workspace(app={"audience": audience})
-    opened, _ = open_session(workspace, session)
+    workspace, opened, _ = open_named(session, app={"audience": audience})
     days, card = opened.days_between(first, last), opened.card
     names = (
         list(auditing.VIEWS) if view == "all" else [check_choice("view", n, auditing.VIEWS) for n in comma_list(view)]

@@ -1,6 +1,5 @@
 """`glassdesk explain` and `what-if`."""
 
-import textwrap
 from typing import Annotated
 
 import typer
@@ -11,7 +10,7 @@ from glassdesk.cli.shared import (
     Audience,
     DecisionDay,
     SessionName,
-    open_workspace,
+    open_named,
     print_json,
     print_table,
     print_view,
@@ -37,12 +36,10 @@ def explain(
     Example: glassdesk explain demo-1 --agent ppo --date 2020-10-27 --ticker AAPL
     """
     from glassdesk.desk.explaining import Explainer, ask, explanation_record, label
-    from glassdesk.desk.sessions import open_session
 
     if preference == (ticker is not None):
         raise GlassdeskError("Say what to explain: either --ticker TICKER or --preference.")
-    workspace = open_workspace()
-    opened, _ = open_session(workspace, session)
+    workspace, opened, _ = open_named(session)
     question = ask(opened, agent, day, ticker, reference, method)
     explainer = Explainer(workspace, opened)
     explanation = explainer.explain(question)
@@ -64,8 +61,9 @@ def explain(
     )
     header = [f"{question.agent} on {day}", opened.card.unit(question), "error", "ordinary"]
     print_table(header[: 3 + conditional], [row[: 3 + conditional] for row in rows])
+    say("")
     for audience, text in (("Novice", narrative.novice), ("Expert", narrative.expert)):
-        say("\n" + textwrap.fill(f"{audience}: {text}", 78))
+        say(f"{audience}: {text}", wrapped=True)
 
 
 def what_if(
@@ -81,11 +79,9 @@ def what_if(
 
     Example: glassdesk what-if demo-1 --agent ppo --date 2020-10-27 --ticker AAPL --set rsi=70
     """
-    from glassdesk.desk.sessions import open_session
     from glassdesk.desk.supposing import Supposing
 
-    workspace = open_workspace(app={"audience": audience})
-    opened, _ = open_session(workspace, session)
+    workspace, opened, _ = open_named(session, app={"audience": audience})
     name, today = opened.card.agent(agent).name, opened.day_of(day)
     column = opened.ranked(name, today)[0] if ticker is None else opened.column(ticker)
     supposing = Supposing(workspace, opened, name, today, opened.card.tickers[column])

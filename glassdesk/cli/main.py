@@ -3,12 +3,13 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from glassdesk.cli import agents, audit, data, explain, sessions, sweep
-from glassdesk.cli.shared import SessionName, note, open_workspace, say
+from glassdesk.cli import agents, audit, data, explain, keeping, paper, review, sessions, sweep
+from glassdesk.cli.shared import SessionName, locate, note, open_workspace, say
 from glassdesk.errors import GlassdeskError
 
 app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -54,7 +55,7 @@ def _run_app(name: str | None) -> None:
     from glassdesk.desk.sessions import open_latest, open_session
 
     sys.setswitchinterval(0.001)  # Neither starting up nor a key should wait long behind another thread.
-    workspace = open_workspace()
+    workspace, name = (open_workspace(), None) if name is None else locate(name)
     with ThreadPoolExecutor(1) as pool:  # DuckDB reads on one core while Textual loads on the other.
         opening = pool.submit(lambda: open_latest(workspace) if name is None else open_session(workspace, name))
         from glassdesk.tui.app import Glassdesk
@@ -67,17 +68,14 @@ def _run_app(name: str | None) -> None:
     raise typer.Exit(glassdesk.return_code or 0)
 
 
-for command in (
-    agents.train,
-    sessions.backtest,
-    explain.explain,
-    explain.what_if,
-    audit.audit,
-    sessions.export,
-    sweep.sweep,
-):
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    *(agents.train, sessions.backtest, paper.play, explain.explain, explain.what_if, audit.audit),
+    *(review.review, review.search, review.note, keeping.export, keeping.verify, keeping.backup),
+    *(review.rate, review.ratings, sweep.sweep),
+)
+for command in _COMMANDS:
     app.command()(command)
-for group, commands in (("data", data.app), ("agents", agents.app), ("sessions", sessions.app)):
+for group, commands in (("data", data.app), ("agents", agents.app), ("sessions", sessions.app), ("paper", paper.app)):
     app.add_typer(commands, name=group)
 
 

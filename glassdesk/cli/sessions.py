@@ -1,6 +1,6 @@
-"""`glassdesk backtest`, `export` and `sessions`."""
+"""`glassdesk backtest` and `sessions`."""
 
-import textwrap
+import sys
 from dataclasses import asdict
 from datetime import date
 from pathlib import Path
@@ -15,31 +15,42 @@ from glassdesk.cli.shared import (
     SessionName,
     comma_list,
     date_option,
+    open_named,
     open_workspace,
     print_json,
     print_table,
+    print_view,
     progress,
     say,
 )
+from glassdesk.errors import CancelledError, GlassdeskError
+from glassdesk.formats import plain
 
 if TYPE_CHECKING:
     from glassdesk.records.session import Session
 
-app = typer.Typer(help="List sessions.", no_args_is_help=True)
+app = typer.Typer(help="List, score and delete sessions.", no_args_is_help=True)
+
+AgentNames = Annotated[str, typer.Option(help="Agents, separated by commas. ppo means the data set's newest.")]
+Cash = Annotated[float | None, typer.Option(help="The cash to start with.")]
+Holdings = Annotated[Path | None, typer.Option(metavar="FILE", help="Tickers and shares to start with.")]
+FeePerOrder = Annotated[float | None, typer.Option(help="A fixed fee for each order.")]
+Fractional = Annotated[bool | None, typer.Option("--fractional/--whole", help="Trade parts of shares.")]
+Stop = Annotated[Literal["on", "off"] | None, typer.Option(help="The turbulence stop.")]
 
 
 def backtest(
-    agents: Annotated[str, typer.Option(help="Agents, separated by commas. ppo means the data set's newest.")],
+    agents: AgentNames,
     data: Data = "demo",
     first: Annotated[date | None, date_option("--from", "The first day. By default, just after training.")] = None,
     last: Annotated[date | None, date_option("--to", "The last day.")] = None,
     name: Annotated[str | None, typer.Option(help="A name for the session.")] = None,
-    cash: Annotated[float | None, typer.Option(help="The cash to start with.")] = None,
-    holdings: Annotated[Path | None, typer.Option(metavar="FILE", help="Tickers and shares to start with.")] = None,
+    cash: Cash = None,
+    holdings: Holdings = None,
     fee_bp: FeeBp = None,
-    fee_per_order: Annotated[float | None, typer.Option(help="A fixed fee for each order.")] = None,
-    fractional: Annotated[bool | None, typer.Option("--fractional/--whole", help="Trade parts of shares.")] = None,
-    stop: Annotated[Literal["on", "off"] | None, typer.Option(help="The turbulence stop.")] = None,
+    fee_per_order: FeePerOrder = None,
+    fractional: Fractional = None,
+    stop: Stop = None,
     as_json: AsJson = False,
 ) -> None:
     """Run agents over past days and store the session.
@@ -55,31 +66,6 @@ def backtest(
     _print_scores(session, as_json)
 
 
-def export(
-    session: SessionName,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write.")],
-    file_format: Annotated[str | None, typer.Option("--format", help="jsonl or csv. By default, as FILE ends.")] = None,
-    explanations: Annotated[bool, typer.Option(help="Include bars and words.")] = True,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Write a session's decisions to a file, one record per agent and day.
-
-    Example: glassdesk export demo-1 --format jsonl --out decisions.jsonl
-    """
-    from glassdesk.desk.exporting import export
-    from glassdesk.desk.sessions import open_session
-
-    workspace = open_workspace()
-    opened, _ = open_session(workspace, session)
-    with progress() as report:
-        records = export(workspace, opened, out, file_format, explanations, overwrite, report)
-    if as_json:
-        print_json({"session": session, "out": out, "records": records})
-    else:
-        say(f"Wrote {records:,} decisions to {out}.")
-
-
 @app.command("list")
 def list_(as_json: AsJson = False) -> None:
     """List the sessions, the most recently used first."""
@@ -90,17 +76,37 @@ def list_(as_json: AsJson = False) -> None:
         print_json({"sessions": [asdict(card) | {"agents": [a.name for a in card.agents]} for card in cards]})
         return
     rows = [
-        [c.name, c.dataset, str(c.first_date), str(c.last_date), ", ".join(a.name for a in c.agents)] for c in cards
+        [
+            c.name,
+            c.kind + " (stale)" * c.is_stale,
+            c.dataset,
+            str(c.first_date),
+            str(c.last_date),
+            ", ".join(a.name for a in c.agents),
+        ]
+        for c in cards
     ]
-    print_table(["session", "data", "from", "to", "agents"], rows, text_columns=5)
+    print_table(["session", "kind", "data", "from", "to", "agents"], rows, text_columns=6)
 
 
 @app.command()
 def show(session: SessionName, as_json: AsJson = False) -> None:
     """Show a session's scores."""
-    from glassdesk.desk.sessions import open_session
+    _, opened, place = open_named(session)
+    _print_scores(opened.without_spoilers(place.seen), as_json)
 
-    _print_scores(open_session(open_workspace(), session)[0], as_json)
+
+@app.command()
+def delete(session: SessionName, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
+    """Delete a session with its notes, explanations and audits. Its agents and prices stay."""
+    from glassdesk.desk.sessions import delete_session, deletion_question
+
+    workspace, opened, _ = open_named(session)
+    if not yes and not sys.stdin.isatty():
+        raise GlassdeskError(f"{deletion_question(opened)} To confirm, add --yes.")
+    if not yes and not typer.confirm(plain(deletion_question(opened))):
+        raise CancelledError("Nothing was deleted.")
+    say(delete_session(workspace, opened.card))
 
 
 def _print_scores(session: "Session", as_json: bool) -> None:
@@ -113,11 +119,15 @@ def _print_scores(session: "Session", as_json: bool) -> None:
             | {"terms": asdict(card.terms), "days_per_year": card.days_per_year}
             | {"metrics": {name: board.scores[name] | asdict(judged) for name, judged in board.judgements.items()}}
             | {"baselines": {name: board.scores[name] for name in card.baselines}}
+            | {"overrides": [asdict(override) for override in board.overrides]}
         )
         return
     header, *rows = board.table()
     say(board.heading + "\n")
     print_table(header, rows)
+    say("")
     for remark in board.remarks():
-        say("\n" + textwrap.fill(remark, 78, break_on_hyphens=False))
-    say(f"\nNext: glassdesk open {card.name}")
+        say(remark, wrapped=True)
+    if view := board.override_view():
+        print_view(view)
+    say(f"Next: glassdesk open {card.name}")

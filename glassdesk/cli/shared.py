@@ -3,9 +3,12 @@
 import json
 import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -16,12 +19,13 @@ from glassdesk.records.progress import Progress, Report
 
 if TYPE_CHECKING:
     from glassdesk.desk.workspace import Workspace
+    from glassdesk.records.session import Place, Session
     from glassdesk.records.views import View
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Data = Annotated[str, typer.Option(help="The data set.")]
 FeeBp = Annotated[float | None, typer.Option(metavar="BP", help="The fee on each trade, in basis points.")]
-SessionName = Annotated[str, typer.Argument(metavar="SESSION", help="As `sessions list` names it.")]
+SessionName = Annotated[str, typer.Argument(metavar="SESSION", help="As `sessions list` names it, or a .duckdb file.")]
 
 
 def date_option(flag: str, description: str) -> Any:
@@ -35,6 +39,7 @@ def date_option(flag: str, description: str) -> Any:
 
 
 AgentName = Annotated[str, typer.Option(help="One of the session's agents.")]
+SomeAgents = Annotated[str, typer.Option("--agents", "--agent", help="Separated by commas. By default, all.")]
 DecisionDay = Annotated[date, date_option("--date", "The day of the decision.")]
 FirstDay = Annotated[date | None, date_option("--from", "The first day. By default, the session's.")]
 LastDay = Annotated[date | None, date_option("--to", "The last day. By default, the session's.")]
@@ -51,6 +56,25 @@ def open_workspace(**flags: dict[str, Any]) -> "Workspace":
     from glassdesk.settings import load_settings
 
     return Workspace.open(load_settings().changed(**flags))
+
+
+def locate(name: str, **flags: dict[str, Any]) -> tuple["Workspace", str]:
+    """A session's workspace and name. An exported file stands for the session in it."""
+    workspace, path = open_workspace(**flags), Path(name).expanduser()
+    if path.suffix != ".duckdb":
+        return workspace, name
+    from glassdesk.desk.sessions import list_sessions
+
+    if not path.is_file() or not (names := list(list_sessions(workspace := workspace.on_file(path)))):
+        raise GlassdeskError(f"{path} is not a file with a session in it.")
+    return workspace, names[0]
+
+
+def open_named(name: str, **flags: dict[str, Any]) -> tuple["Workspace", "Session", "Place"]:
+    from glassdesk.desk.sessions import open_session
+
+    workspace, name = locate(name, **flags)
+    return workspace, *open_session(workspace, name)
 
 
 @contextmanager
@@ -75,8 +99,13 @@ def progress() -> Iterator[Report]:
         yield report
 
 
-def say(text: str) -> None:
-    print(plain(text))
+def say(text: str, wrapped: bool = False) -> None:
+    """Wrapped text is a paragraph, with a blank line after it."""
+    print(plain(textwrap.fill(text, _width(), break_on_hyphens=False) + "\n" if wrapped else text))
+
+
+def _width() -> int:
+    return min(shutil.get_terminal_size().columns, 120) - 1
 
 
 def note(text: str) -> None:
@@ -91,7 +120,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], text_colum
     say("\n".join(aligned([header, *rows], text_columns)))
 
 
-def print_view(view: "View") -> None:
+def print_view(view: "View", with_reading: bool = True) -> None:
     from glassdesk.tui.charts import as_text
 
-    say(as_text(view, min(shutil.get_terminal_size().columns, 120) - 1) + "\n")
+    say(as_text(view if with_reading else replace(view, reading=""), _width()).rstrip() + "\n")

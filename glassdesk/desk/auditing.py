@@ -17,7 +17,7 @@ from glassdesk.records.audit import Audit
 from glassdesk.records.explanation import KERNEL_SHAP, SHAPLEY
 from glassdesk.records.progress import Progress, Report, silent
 from glassdesk.records.session import Session
-from glassdesk.store import audits
+from glassdesk.store import audits, sessions
 
 __all__ = ["AUDIT_METHODS", "GROUPINGS", "LAYERS", "VIEWS", "Lens", "audit", "summarise"]
 
@@ -70,6 +70,7 @@ def _work_out(
         result = wanted[card] or auditor.audit(market, _USUAL_METHODS)
         result = auditor.extended(result, KERNEL_SHAP) if kernel else result
         with workspace.database.writing() as connection:
+            sessions.current_card(connection, session.card)
             audits.save_audit(connection, session, result, summarise(session, result))
         watch(Progress(card.name, 1, 1))
         return result

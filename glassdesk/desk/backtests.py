@@ -1,18 +1,20 @@
 """Running agents over past days, and storing the result as a session."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import count
 from pathlib import Path
+from uuid import uuid4
 
 import numpy as np
 
-from glassdesk.desk.agents import find_agents, load_agent
+from glassdesk.desk.agents import find_agents
 from glassdesk.desk.data import find_dataset, load_prices
+from glassdesk.desk.provenance import versions
+from glassdesk.desk.runs import Run
 from glassdesk.desk.workspace import Workspace, check_name
 from glassdesk.engine import baselines
-from glassdesk.engine.backtest import following, run_backtest
 from glassdesk.engine.indicators import WARM_UP
 from glassdesk.engine.market import Market, build_market, is_active, is_traded_as_quoted, tradable
 from glassdesk.engine.metrics import days_per_year
@@ -23,6 +25,20 @@ from glassdesk.records.prices import DataSet
 from glassdesk.records.progress import Progress, Report, silent
 from glassdesk.records.session import EQUAL_WEIGHT, INDEX, MINIMUM_VARIANCE, Session, SessionCard
 from glassdesk.store import datasets, sessions
+from glassdesk.store.database import Connection
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What a new session is asked to be. An account with `holdings` has only the cash that `cash` or they give it."""
+
+    data: str
+    agents: Sequence[str]
+    first: date | None = None
+    last: date | None = None
+    name: str | None = None
+    holdings: Path | None = None
+    cash: float | None = None
 
 
 def backtest(
@@ -36,15 +52,21 @@ def backtest(
     cash: float | None = None,
     report: Report = silent,
 ) -> Session:
-    """By default it starts after the last day that any of the agents was trained on.
-
-    An account with `holdings` has only the cash that `cash` or that file gives it.
-    """
+    """By default it starts after the last day that any of the agents was trained on."""
     dataset = find_dataset(workspace, data)
-    cards = find_agents(workspace, agents, dataset.name)
-    if name is not None:
+    run = prepare_run(workspace, dataset, Opening(data, agents, first, last, name, holdings, cash), 2, report)
+    session = run.session(report)
+    with workspace.database.writing() as connection:
+        if datasets.list_datasets(connection)[dataset.name] != dataset:
+            raise TryLaterError(f"Another command changed {dataset.name} during the backtest. Run it again.")
+        return save_new(connection, session)
+
+
+def prepare_run(workspace: Workspace, dataset: DataSet, opening: Opening, least_days: int, report: Report) -> Run:
+    cards, last = find_agents(workspace, opening.agents, dataset.name), opening.last
+    if opening.name is not None:
         with workspace.database.reading() as connection:
-            _session_name(check_name("session", name), dataset, sessions.list_sessions(connection))
+            _session_name(connection, check_name("session", opening.name), dataset.name)
     report(Progress("Features", 0, 1))
     everything = load_prices(workspace, dataset)
     whole, until = tradable(everything), None if last is None else np.datetime64(last)
@@ -52,20 +74,10 @@ def backtest(
     if not len(prices.dates):
         raise GlassdeskError(f"{dataset.name} starts on {dataset.first_date}, after {last}. Choose a later end.")
     market, calendar = build_market(whole, cards, until), days_per_year(prices.dates)
-    start = _first_day(market, dataset, cards, first, last)
+    start = _first_day(market, dataset, cards, opening, least_days)
     market = market.cut(slice(start, None))
-    terms = _terms(workspace, market, calendar, holdings, cash)
-    report(Progress("Features", 1, 1))
-
-    strategies = {card.name: following(load_agent(workspace, card), market) for card in cards}
-    yardsticks = {EQUAL_WEIGHT: baselines.equal_weight, MINIMUM_VARIANCE: baselines.minimum_variance(prices, start)}
-    same_close = all(card.flat for card in cards)
-    strategies |= {who: baselines.at_same_close(plan) if same_close else plan for who, plan in yardsticks.items()}
-    tracks = {who: run_backtest(who, strategy, market, terms, report) for who, strategy in strategies.items()}
-    if index := baselines.index_track(everything, market, tracks[EQUAL_WEIGHT].value[0]):
-        tracks[INDEX] = index
     card = SessionCard(
-        name=name or "",
+        name=opening.name or "",
         dataset=dataset.name,
         source=dataset.source,
         snapshot=dataset.snapshot,
@@ -73,8 +85,8 @@ def backtest(
         first_date=market.dates[0].item(),
         last_date=market.dates[-1].item(),
         agents=tuple(cards),
-        baselines=tuple(tracks)[len(cards) :],
-        terms=terms,
+        baselines=(EQUAL_WEIGHT, MINIMUM_VARIANCE, *[INDEX] * baselines.has_index(everything, market.dates)),
+        terms=_terms(workspace, market, calendar, opening.holdings, opening.cash),
         as_traded=is_traded_as_quoted(prices, cards),
         has_opens=bool((prices.open[: start + 1] > 0).any()),
         currency=dataset.currency,
@@ -82,25 +94,33 @@ def backtest(
         ticker_features=tuple(market.features.ticker),
         market_features=tuple(market.features.market),
         index=dataset.index,
+        versions=versions(),
+        token=uuid4().hex,
     )
-    return _save(workspace, dataset, Session(card, market.dates, market.quotes.close, market.features, tracks))
+    report(Progress("Features", 1, 1))
+    return Run(workspace, card, everything, market)
 
 
-def _first_day(
-    market: Market, dataset: DataSet, cards: Sequence[AgentCard], first: date | None, last: date | None
-) -> int:
-    ready = np.all([market.available(card).any(axis=1) for card in cards], axis=0)
-    if ready.sum() < 2:
+def save_new(connection: Connection, session: Session) -> Session:
+    name = _session_name(connection, session.card.name, session.card.dataset)
+    session = replace(session, card=replace(session.card, name=name))
+    sessions.save_session(connection, session)
+    return session
+
+
+def _first_day(market: Market, dataset: DataSet, cards: Sequence[AgentCard], opening: Opening, least: int) -> int:
+    first, ready = opening.first, np.all([market.available(card).any(axis=1) for card in cards], axis=0)
+    if ready.sum() < least:
         raise GlassdeskError(
-            f"Too little history: a backtest needs {WARM_UP + 2} days of prices, {WARM_UP} of them to warm up the "
+            f"Too little history: a session needs {WARM_UP + least} days of prices, {WARM_UP} of them to warm up the "
             f"indicators, and {dataset.name} has {len(market.dates)} up to {market.dates[-1]}. Add earlier prices."
         )
     latest = max(cards, key=lambda card: card.split.last)
     days = np.flatnonzero(ready & (market.dates >= np.datetime64(first or latest.split.last + timedelta(1))))
-    if len(days) >= 2:
+    if len(days) >= least:
         # On another exchange's holiday, every account would open with only the tickers that happen to trade.
-        bars = ~np.isnan(market.quotes.fill)
-        all_open = [day for day in days[:-1][:3] if (bars[day] == is_active(bars[: day + 1][-7:])[-1]).all()]
+        bars, choices = ~np.isnan(market.quotes.fill), days[: len(days) + 1 - least][:3]
+        all_open = [day for day in choices if (bars[day] == is_active(bars[: day + 1][-7:])[-1]).all()]
         return int((all_open or days)[0])
     if first is None:
         raise GlassdeskError(
@@ -109,8 +129,9 @@ def _first_day(
             "or choose a first day (--from) for an in-sample run."
         )
     raise GlassdeskError(
-        f"A backtest needs two days or more, and {dataset.name} has {len(days)} from {first} to "
-        f"{last or 'its end'}. Its prices run from {dataset.first_date} to {dataset.last_date}."
+        f"{'A backtest needs two days' if least > 1 else 'A paper account needs one finished day'} or more, and "
+        f"{dataset.name} has {len(days)} from {first} to {opening.last or 'its end'}. Its prices run from "
+        f"{dataset.first_date} to {dataset.last_date}."
     )
 
 
@@ -133,17 +154,8 @@ def _terms(workspace: Workspace, market: Market, calendar: int, holdings: Path |
     return terms
 
 
-def _save(workspace: Workspace, dataset: DataSet, session: Session) -> Session:
-    with workspace.database.writing() as connection:
-        if datasets.list_datasets(connection)[dataset.name] != dataset:
-            raise TryLaterError(f"Another command changed {dataset.name} during the backtest. Run it again.")
-        name = _session_name(session.card.name, dataset, sessions.list_sessions(connection))
-        session = replace(session, card=replace(session.card, name=name))
-        sessions.save_session(connection, session)
-    return session
-
-
-def _session_name(wanted: str, dataset: DataSet, taken: dict[str, SessionCard]) -> str:
+def _session_name(connection: Connection, wanted: str, dataset: str) -> str:
+    taken = sessions.list_sessions(connection)
     if wanted in taken:
         raise GlassdeskError(f"There is already a session named {wanted}. Choose another name.")
-    return wanted or next(name for number in count(1) if (name := f"{dataset.name}-{number}") not in taken)
+    return wanted or next(name for number in count(1) if (name := f"{dataset}-{number}") not in taken)

@@ -23,14 +23,13 @@ from glassdesk.records.explanation import (
 )
 from glassdesk.records.session import Place, Session
 from glassdesk.store import explanations, sessions
-from glassdesk.store.exports import explanation_record
+from glassdesk.store.exports.records import explanation_record
 
 if TYPE_CHECKING:
     from glassdesk.engine.agent import Agent
 
 __all__ = ["TERMS", "Explainer", "ask", "explanation_record", "label", "nearest_question"]
 
-DAYS_AT_ONCE = 32
 BRIEF_WAIT = 0.2
 """Seconds. Working an explanation out again is quicker than waiting longer for a busy store."""
 
@@ -58,10 +57,14 @@ def nearest_question(session: Session, question: Question) -> Question:
 
 
 class Explainer:
-    """One thread at a time may call `explain` and `save`. Any may call `known`."""
+    """One thread at a time may call `explain` and `save`. Any may call `known`.
 
-    def __init__(self, workspace: Workspace, session: Session) -> None:
-        self._workspace, self._session = workspace, session
+    `session` may be replaced by a later state of itself, as what has been decided never changes.
+    """
+
+    def __init__(self, workspace: Workspace, session: Session, days_at_once: int = 32) -> None:
+        """Stored explanations are read in blocks of so many days."""
+        self._workspace, self.session, self._block = workspace, session, days_at_once
         self._agents: dict[str, Agent] = {}
         self._known: dict[Question, Explanation] = {}
         self._blocks_read: set[int] = set()
@@ -76,8 +79,8 @@ class Explainer:
         if question not in self._known:
             from glassdesk.explain.attribution import STATES, attribute  # Not needed for a first frame.
 
-            attribution = attribute(self._agent(question.agent, STATES), self._session, question)
-            narrative = narrate(gather(self._session, question, attribution))
+            attribution = attribute(self._agent(question.agent, STATES), self.session, question)
+            narrative = narrate(gather(self.session, question, attribution))
             self._known[question] = Explanation(question, attribution, narrative)
             self._unsaved.append(self._known[question])
         return self._known[question]
@@ -87,21 +90,22 @@ class Explainer:
         if not self._unsaved and place is None:
             return
         with self._workspace.database.writing(patience) as connection:
+            sessions.current_card(connection, self.session.card)
             if self._unsaved:
-                explanations.save_explanations(connection, self._session, self._unsaved)
+                explanations.save_explanations(connection, self.session, self._unsaved)
             if place:
-                sessions.save_place(connection, self._session.card.name, place)
+                sessions.save_place(connection, self.session.card.name, place)
         self._unsaved = []
 
     def _agent(self, name: str, states: int) -> "Agent":
         if name not in self._agents:
-            self._agents[name] = load_agent(self._workspace, self._session.card.agent(name), states)
+            self._agents[name] = load_agent(self._workspace, self.session.card.agent(name), states)
         return self._agents[name]
 
     def _read_around(self, day: int) -> None:
-        if (block := day // DAYS_AT_ONCE) in self._blocks_read:
+        if (block := day // self._block) in self._blocks_read:
             return
         self._blocks_read.add(block)
-        days = range(len(self._session.dates))[block * DAYS_AT_ONCE :][:DAYS_AT_ONCE]
+        days = range(len(self.session.dates))[block * self._block :][: self._block]
         with suppress(TryLaterError), self._workspace.database.reading(BRIEF_WAIT) as connection:
-            self._known.update(explanations.load_explanations(connection, self._session, days))
+            self._known.update(explanations.load_explanations(connection, self.session, days))

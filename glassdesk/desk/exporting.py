@@ -1,17 +1,45 @@
 """A session's decisions as a file for review."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 
 from glassdesk.desk.explaining import Explainer
+from glassdesk.desk.provenance import provenance
 from glassdesk.desk.workspace import Workspace
-from glassdesk.errors import GlassdeskError, UnknownNameError
-from glassdesk.records.explanation import Question
+from glassdesk.errors import GlassdeskError, check_choice
+from glassdesk.records.explanation import Explanation, Question
 from glassdesk.records.progress import Progress, Report, silent
 from glassdesk.records.session import Session
-from glassdesk.store.exports import FORMATS, Record, decision_record, write_records
+from glassdesk.store.exports import tables
+from glassdesk.store.exports.records import decision_record
+from glassdesk.store.exports.session_file import write_session_file
+from glassdesk.store.files import whole_file
 
-__all__ = ["FORMATS", "export"]
+_TABLES = {"jsonl": tables.write_jsonl, "csv": tables.write_csv, "parquet": tables.write_parquet}
+FORMATS = (*_TABLES, "duckdb", "md", "html")
+_ALIASES = {"markdown": "md", "htm": "html", "ndjson": "jsonl"}
+SAVE_EVERY = 500
+"""Decisions. What has been explained then survives an interruption."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What goes into an export."""
+
+    agents: Sequence[str] = ()
+    first: date | None = None
+    last: date | None = None
+    flagged: bool = False
+    explained: bool = True
+    """With the bars and words for the preference and for each day's leading ticker."""
+    audited: bool = True
+    """For a report."""
+    notes: bool = False
+
+
+EVERYTHING = Selection()
 
 
 def export(
@@ -19,34 +47,56 @@ def export(
     session: Session,
     path: Path,
     file_format: str | None = None,
-    explained: bool = True,
+    selection: Selection = EVERYTHING,
     overwrite: bool = False,
     report: Report = silent,
 ) -> int:
-    """Write a record per agent and day, and return how many. The format defaults to the file's ending.
-
-    An explained record has the bars and words for the preference and for the day's leading ticker.
-    """
-    path = path.expanduser()
-    file_format = (file_format or path.suffix.removeprefix(".")).lower()
-    if file_format not in FORMATS:
-        raise UnknownNameError("export format", file_format, FORMATS)
-    if path.is_dir() or path.resolve() == workspace.database.path.resolve():
-        raise GlassdeskError(f"{path} is {'a folder' if path.is_dir() else 'the store itself'}. Name another file.")
-    if path.exists() and not overwrite:
-        raise GlassdeskError(f"{path} exists. Choose another name, or ask to overwrite it (--overwrite).")
-    explainer, days = Explainer(workspace, session), len(session.dates)
-
-    def records() -> Iterator[Record]:
-        for day in range(days):
-            report(Progress("Exporting", day, days))
-            for agent in (card.name for card in session.card.agents):
-                subjects = (session.card.tickers[session.ranked(agent, day)[0]], None) if explained else ()
-                yield decision_record(
-                    session, agent, day, [explainer.explain(Question(agent, day, s)) for s in subjects]
+    """Return how many decisions were written. The format defaults to the file's ending."""
+    path = workspace.check_target(path, overwrite)
+    named = (file_format or path.suffix.removeprefix(".")).lower()
+    file_format = check_choice("export format", _ALIASES.get(named, named), FORMATS)
+    agents = [session.card.agent(name).name for name in selection.agents] or [a.name for a in session.card.agents]
+    agents, days = list(dict.fromkeys(agents)), session.days_between(selection.first, selection.last)
+    chosen = [(a, day) for day in days for a in agents if session.mark(a, day).flagged or not selection.flagged]
+    if not chosen:
+        raise GlassdeskError("None of those decisions is flagged, so there is nothing to export.")
+    origin = provenance(workspace, session.card)
+    decisions = _explained(workspace, session, chosen, selection.explained and file_format != "duckdb", report)
+    with whole_file(path) as partial:
+        if file_format in _TABLES:
+            origins = {agent: origin | {"agents": {agent: origin["agents"][agent]}} for agent in agents}
+            records = (
+                decision_record(session, agent, day, found, selection.notes) | {"provenance": origins[agent]}
+                for agent, day, found in decisions
+            )
+            _TABLES[file_format](partial, records)
+        elif file_format == "duckdb":
+            if len(chosen) < len(session.dates) * len(session.card.agents):
+                raise GlassdeskError(
+                    "A DuckDB export is a whole session, so that it can be verified. Drop the filters."
                 )
-        explainer.save()
+            write_session_file(workspace.database, session.card, partial, origin, selection.notes)
+        else:
+            from glassdesk.desk import auditing, reporting, reviewing
+            from glassdesk.store.exports import markdown, page
 
-    write_records(path, file_format, records())
-    report(Progress("Exporting", days, days))
-    return days * len(session.card.agents)
+            entries = [reporting.decision_entry(session, *decision, selection.notes) for decision in decisions]
+            audits = auditing.audit(workspace, session, days, agents, report=report) if selection.audited else {}
+            reviewer = reviewing.Reviewer(workspace, replace(session, marks={}))
+            document = reporting.document(reviewer, agents, days, audits, entries, origin)
+            (page.write_page if file_format == "html" else markdown.write_markdown)(partial, document)
+    report(Progress("Exporting", 1, 1))
+    return len(chosen)
+
+
+def _explained(
+    workspace: Workspace, session: Session, chosen: list[tuple[str, int]], explained: bool, report: Report
+) -> Iterator[tuple[str, int, list[Explanation]]]:
+    explainer = Explainer(workspace, session, days_at_once=256)
+    for done, (agent, day) in enumerate(chosen):
+        report(Progress("Exporting", done, len(chosen)))
+        subjects = (session.card.tickers[session.ranked(agent, day)[0]], None) if explained else ()
+        yield agent, day, [explainer.explain(Question(agent, day, subject)) for subject in subjects]
+        if done % SAVE_EVERY == SAVE_EVERY - 1:
+            explainer.save()
+    explainer.save()

@@ -1,4 +1,4 @@
-"""A new session in one go: train what is missing, then backtest."""
+"""A new session in one go: train what is missing, then backtest or open a paper account."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -26,6 +26,7 @@ class Plan:
     cash: float | None = None
     holdings: Path | None = None
     preset: str = DEFAULT
+    paper: bool = False
 
 
 def carry_out(workspace: Workspace, plan: Plan, report: Report, hurried: Callable[[], bool]) -> Session:
@@ -42,6 +43,11 @@ def carry_out(workspace: Workspace, plan: Plan, report: Report, hurried: Callabl
             raise GlassdeskError(f"That leaves no days to step through: they end on {end}. Choose earlier dates.")
         course = Course(plan.data, plan.algorithms, until, preset=plan.preset)
         names += [card.name for card in train(workspace, course, report, hurried)]
-    from glassdesk.desk.backtests import backtest
+    from glassdesk.desk import paper
+    from glassdesk.desk.backtests import Opening, backtest
 
+    if plan.paper:
+        return paper.start(
+            workspace, Opening(plan.data, names, plan.first, None, None, plan.holdings, plan.cash), report
+        )
     return backtest(workspace, plan.data, names, plan.first, plan.last, None, plan.holdings, plan.cash, report)

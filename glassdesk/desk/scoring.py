@@ -1,14 +1,17 @@
 """The scoreboard: a whole session, with hindsight."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 
+from glassdesk.desk.playing import describe
 from glassdesk.engine.metrics import score, sharpe_gap_interval
-from glassdesk.formats import known, number, percent, signed
+from glassdesk.formats import count, known, number, percent, signed
 from glassdesk.narrate.health import Finding, examine
 from glassdesk.records.agent import AgentCard
-from glassdesk.records.session import EQUAL_WEIGHT, Session
+from glassdesk.records.session import EQUAL_WEIGHT, YOU, Session
+from glassdesk.records.views import Table, View
 
 _ratio, _whole = partial(number, digits=2), partial(number, digits=0)
 _ROWS: dict[str, tuple[str, Callable[[float], str]]] = {
@@ -46,11 +49,24 @@ class Judgement:
 
 
 @dataclass(frozen=True)
+class Override:
+    """A stretch in which the user went their own way, beside the agent that they last followed, or equal weight."""
+
+    first: date
+    last: date
+    choice: str
+    instead_of: str
+    own_return: float
+    other_return: float
+
+
+@dataclass(frozen=True)
 class Scoreboard:
     session: Session
     scores: dict[str, dict[str, float | None]]
     """Agents first, then baselines."""
     judgements: dict[str, Judgement]
+    overrides: list[Override]
 
     @property
     def heading(self) -> str:
@@ -75,10 +91,44 @@ class Scoreboard:
             for name, judgement in self.judgements.items()
         ]
 
+    def override_view(self) -> View | None:
+        if not self.session.picks:
+            return None
+        gaps = [100 * (override.own_return - override.other_return) for override in self.overrides]
+        if not gaps:
+            return View("Your overrides", [], "None of your own choices has an outcome yet.")
+        rows = [
+            [str(o.first), str(o.last), o.choice, self.session.card.label(o.instead_of), signed(gap, 2)]
+            for o, gap in zip(self.overrides, gaps, strict=True)
+        ]
+        reading = (
+            f"You did better in {sum(gap > 0 for gap in gaps)} of your {count(len(gaps), 'override')}. Together they "
+            f"{'gained' if sum(gaps) >= 0 else 'cost'} {number(abs(sum(gaps)), 2)} points of return."
+        )
+        return View(
+            "Your overrides", [Table("", [["from", "to", "you chose", "against", "points"], *rows], 4)], reading
+        )
+
 
 def scoreboard(session: Session) -> Scoreboard:
     scores = {name: score(track, session.card.days_per_year) for name, track in session.tracks.items()}
-    return Scoreboard(session, scores, {card.name: _judge(session, card, scores) for card in session.card.agents})
+    judgements = {card.name: _judge(session, card, scores) for card in session.card.agents}
+    return Scoreboard(session, scores, judgements, list(_overrides(session)))
+
+
+def _overrides(session: Session) -> Iterator[Override]:
+    """Each runs from the close of its choice to that of the next, or a day more to cover the trade back to an agent."""
+    other, end = EQUAL_WEIGHT, len(session.dates) - 1
+    picks = {day: pick for day, pick in session.picks_by_day.items() if day < end}
+    for (first, pick), following in zip(picks.items(), [*picks, end][1:], strict=True):
+        other = pick.follow or other
+        if not pick.follow:
+            last = following + bool(following < end and picks[following].follow)
+            own, theirs = (
+                session.tracks[name].value[last] / session.tracks[name].value[first] - 1 for name in (YOU, other)
+            )
+            dates = session.date_of(first), session.date_of(last)
+            yield Override(*dates, describe(session.card, pick), other, float(own), float(theirs))
 
 
 def _judge(session: Session, card: AgentCard, scores: dict[str, dict[str, float | None]]) -> Judgement:

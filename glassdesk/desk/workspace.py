@@ -2,10 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
 
 from glassdesk.errors import GlassdeskError
 from glassdesk.settings import Settings, home_folder
 from glassdesk.store.database import Database
+
+STORE = "glassdesk.duckdb"
 
 
 @dataclass(frozen=True)
@@ -15,7 +19,24 @@ class Workspace:
 
     @classmethod
     def open(cls, settings: Settings) -> "Workspace":
-        return cls(settings, Database(home_folder(), settings.store.lock_wait_seconds))
+        return cls(settings, Database(home_folder() / STORE, settings.store.lock_wait_seconds))
+
+    def on_file(self, path: Path) -> "Workspace":
+        """With an exported session, or a backup, as the store."""
+        return Workspace(self.settings, Database(path, self.settings.store.lock_wait_seconds, is_foreign=True))
+
+    def check_target(self, path: Path, overwrite: bool) -> Path:
+        path = path.expanduser()
+        if path.is_dir() or path.resolve() in (self.database.path.resolve(), (home_folder() / STORE).resolve()):
+            raise GlassdeskError(f"{path} is {'a folder' if path.is_dir() else 'the store itself'}. Name another file.")
+        if path.exists() and not overwrite:
+            raise GlassdeskError(f"{path} exists. Choose another name, or ask to overwrite it (--overwrite).")
+        return path
+
+    def back_up(self, path: Path | None = None, overwrite: bool = False) -> Path:
+        dated = self.database.path.with_suffix(f".{datetime.now():%Y-%m-%d-%H%M%S}.duckdb")
+        self.database.back_up(path := self.check_target(path or dated, overwrite))
+        return path
 
 
 def check_name(kind: str, name: str) -> str:

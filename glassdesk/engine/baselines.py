@@ -1,15 +1,15 @@
 """What the agents are measured against. The turbulence stop does not apply to them."""
 
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 from scipy.optimize import nnls
 
 from glassdesk.engine.backtest import NO_ORDERS, Choice, Strategy
 from glassdesk.engine.conditions import COVARIANCE_DAYS, LEAST_COVARIANCE_DAYS, daily_returns, shrunk_covariance
-from glassdesk.engine.market import Market
 from glassdesk.engine.simulator import Accounts
-from glassdesk.records.arrays import Floats
+from glassdesk.records.arrays import Dates, Floats
 from glassdesk.records.orders import OrderLog
 from glassdesk.records.prices import Prices
 from glassdesk.records.session import Action, Track
@@ -64,16 +64,24 @@ def at_same_close(strategy: Strategy) -> Strategy:
     return choose
 
 
-def index_track(prices: Prices, market: Market, opening_value: float) -> Track | None:
-    """The index from the first close, without fees. None unless it covers the market's days."""
+def has_index(prices: Prices, dates: Dates) -> bool:
+    """Whether there is one that covers these days."""
     if prices.index is None:
-        return None
+        return False
+    known, _ = _index_levels(prices)
+    return bool(known[0] <= dates[0] and known[-1] >= dates[-1] - np.timedelta64(5, "D"))
+
+
+def _index_levels(prices: Prices) -> tuple[Dates, Floats]:
     level = prices.adj_close[:, prices.tickers.index(prices.index)]
-    dates, level = prices.dates[~np.isnan(level)], level[~np.isnan(level)]
-    if dates[0] > market.dates[0] or dates[-1] < market.dates[-1] - np.timedelta64(5, "D"):
-        return None
-    level = level[np.searchsorted(dates, market.dates, side="right") - 1]
-    nothing, value = np.zeros(market.quotes.close.shape), opening_value * level / level[0]
+    return prices.dates[~np.isnan(level)], level[~np.isnan(level)]
+
+
+def index_track(prices: Prices, dates: Dates, opened: date, opening_value: float) -> Track:
+    """The index since the close on which the accounts opened, without fees."""
+    known, level = _index_levels(prices)
+    level = level[np.searchsorted(known, np.append(dates, np.datetime64(opened)), side="right") - 1]
+    nothing, value = np.zeros((len(dates), len(prices.tickers) - 1)), opening_value * level[:-1] / level[-1]
     unknown = dict.fromkeys(("gain", "cost", "preference", "saturation", "novelty"), value * np.nan)
     held = {"cash": 0 * value, "value": value, "shares": nothing, "proposal": nothing}
     return Track(action=np.full(len(value), Action.STAY), orders=OrderLog(*NO_ORDERS), **unknown, **held)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from glassdesk.engine.quotes import Quotes
+from glassdesk.errors import DamagedError
 from glassdesk.records.arrays import Floats
 from glassdesk.records.session import Track
 
@@ -53,10 +54,10 @@ def _leg(shares: Floats, start: Floats, end: Floats, capital: Floats, lag: int) 
 
 
 def in_cents(parts: Floats, total: float) -> Floats:
-    """Rounded so that they sum to the rounded total: the parts that lost most to rounding get the spare cents."""
-    cents = np.floor(100 * parts)
+    """Rounded so that they sum to the rounded total. Those nearest to rounding the other way make up the gap."""
+    if not abs(parts.sum() - total) < 0.006 + 1e-9 * abs(parts).sum():
+        raise DamagedError(f"holdings and prices give a profit of {parts.sum():.2f}, but the values give {total:.2f}")
+    cents = np.rint(100 * parts)
     spare = round(100 * round(total, 2) - cents.sum())
-    if not 0 <= spare <= len(parts):
-        raise ArithmeticError(f"the parts sum to {parts.sum()}, not {total}")
-    cents[np.argsort(cents - 100 * parts, kind="stable")[:spare]] += 1
-    return cents / 100
+    cents[np.argsort(np.sign(spare) * (cents - 100 * parts), kind="stable")[: abs(spare)]] += np.sign(spare)
+    return cents / 100 + 0.0

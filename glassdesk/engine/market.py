@@ -1,7 +1,8 @@
 """Everything that agents and accounts need from a data set."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from glassdesk.engine.quotes import Quotes, quotes_of
 from glassdesk.records.agent import AgentCard
 from glassdesk.records.arrays import Dates, Ints, Mask
 from glassdesk.records.features import Features
-from glassdesk.records.prices import PRICE_COLUMNS, Prices
+from glassdesk.records.prices import Prices
 
 
 @dataclass(frozen=True)
@@ -21,12 +22,21 @@ class Market:
 
     def available(self, card: AgentCard) -> Mask:
         """(T, N): where the agent has all of its features."""
-        return ~np.any([np.isnan(self.features.ticker[name]) for name in card.ticker_features], axis=0)
+        return ~np.isnan(self.features.stacked(card.ticker_features, card.market_features)[0][..., 0])
 
     def cut(self, days: slice, columns: Ints | None = None) -> "Market":
         columns = np.arange(len(self.tickers)) if columns is None else columns
         tickers = tuple(self.tickers[column] for column in columns)
         return Market(self.dates[days], tickers, self.quotes.cut(days, columns), self.features.on(days).of(columns))
+
+    def delisting(self, first_days_without: Mapping[str, date]) -> "Market":
+        """On each of these days, that ticker's shares turn into cash at its last close."""
+        quotes = self.quotes
+        split, dividend = quotes.split.copy(), quotes.dividend.copy()
+        for ticker, day in first_days_without.items():
+            cell = self.dates == np.datetime64(day), self.tickers.index(ticker)
+            split[cell], dividend[cell] = 0, quotes.close[cell]
+        return replace(self, quotes=Quotes.of(quotes.fill, quotes.close, split, dividend))
 
 
 def tradable(prices: Prices, until: np.datetime64 | None = None) -> Prices:
@@ -44,14 +54,8 @@ def tradable(prices: Prices, until: np.datetime64 | None = None) -> Prices:
     if days.all() and prices.index is None:
         return prices
     cells = np.ix_(np.flatnonzero(days), columns)
-    return replace(
-        prices,
-        dates=prices.dates[days],
-        tickers=tuple(prices.tickers[column] for column in columns),
-        index=None,
-        indicators={name: values[cells] for name, values in prices.indicators.items()},
-        **{name: getattr(prices, name)[cells] for name in PRICE_COLUMNS},
-    )
+    tickers = tuple(prices.tickers[column] for column in columns)
+    return prices.mapped(lambda table: table[cells], dates=prices.dates[days], tickers=tickers, index=None)
 
 
 def is_active(bars: Mask) -> Mask:
@@ -71,7 +75,7 @@ def build_market(prices: Prices, cards: Sequence[AgentCard] = (), until: np.date
     quotes, prices = quotes_of(prices, is_traded_as_quoted(prices, cards)), tradable(prices, until)
     flat = flat_features(prices, cards)
     features = Features({**ticker_features(prices), **flat.ticker}, {**market_features(prices), **flat.market})
-    return Market(prices.dates, prices.tickers, quotes.cut(slice(len(prices.dates))), features)
+    return Market(prices.dates, prices.tickers, quotes.until(len(prices.dates)), features)
 
 
 def is_traded_as_quoted(prices: Prices, cards: Sequence[AgentCard]) -> bool:

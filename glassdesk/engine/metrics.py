@@ -24,7 +24,7 @@ def score(track: Track, days_per_year: int) -> dict[str, float | None]:
     choices = np.isin(track.action, (Action.STAY, Action.SWITCH)) & ~np.isnan(track.preference)
     with np.errstate(all="ignore"):
         scores = {"final_value": value[-1], **_performance(value, days_per_year)} | {
-            "turnover": traded / 2 * days_per_year / (len(value) - 1),
+            "turnover": traded / 2 * days_per_year / np.float64(len(value) - 1),
             "fees": orders.fee[counted].sum(),
             "stay_share": (choices & (track.action == Action.STAY)).sum() / choices.sum(),
         }
@@ -32,12 +32,12 @@ def score(track: Track, days_per_year: int) -> dict[str, float | None]:
 
 
 def _performance(value: Floats, year: int) -> dict[str, float]:
-    returns = value[1:] / value[:-1] - 1
+    returns = value[1:] / value[:-1] - 1 if len(value) > 1 else np.full(1, np.nan)
     days, centred = np.float64(len(returns)), returns - returns.mean()
     deviation, spread = np.sqrt((centred**2).sum() / (days - 1)), np.mean(centred**2)
     annual_return = (value[-1] / value[0]) ** (year / days) - 1
     drawdown = (1 - value / np.maximum.accumulate(value)).max()
-    time, growth = (series - series.mean() for series in (np.arange(days), np.log(value[1:])))
+    time, growth = (series - series.mean() for series in (np.arange(days), np.log(value[-len(returns) :])))
     low, high = np.percentile(returns, [5, 95])
     return {
         "total_return": value[-1] / value[0] - 1,

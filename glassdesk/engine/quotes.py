@@ -20,7 +20,7 @@ class Quotes:
     split: Floats
     """New shares per old share, applied before the open. 1 on most days."""
     dividend: Floats
-    """Paid before the open, per share after any split."""
+    """Paid before the open, per share held the evening before."""
     carry: Floats
     """What a share held at this close is worth at the next day's fill, with its split and dividend."""
 
@@ -28,12 +28,16 @@ class Quotes:
     def of(cls, fill: Floats, close: Floats, split: Floats, dividend: Floats) -> "Quotes":
         last_bar = np.maximum.accumulate(np.where(np.isnan(close), 0, np.arange(len(close))[:, None]))
         known = np.nan_to_num(np.take_along_axis(close, last_bar, axis=0))
-        morning = split * (np.where(np.isnan(fill), known, fill) + dividend)
+        morning = split * np.where(np.isnan(fill), known, fill) + dividend
         return cls(fill, known, split, dividend, np.vstack([morning[1:], known[-1:]]))
 
     @cached_property
     def has_events(self) -> bool:
         return bool((self.split != 1).any() or self.dividend.any())
+
+    def until(self, days: int) -> "Quotes":
+        """With no trace of the later ones."""
+        return Quotes.of(self.fill[:days], self.close[:days], self.split[:days], self.dividend[:days])
 
     def cut(self, days: slice | Ints, columns: Ints | slice = slice(None)) -> "Quotes":
         return Quotes(*(np.ascontiguousarray(getattr(self, f.name)[days, columns]) for f in fields(self)))
@@ -47,7 +51,7 @@ def traded_quotes(prices: Prices) -> Quotes:
     """The prices of the day: the vendor's split adjustment undone, and each event counted once."""
     split = np.where(prices.split > 0, prices.split, 1.0)
     later_splits = np.cumprod(split[::-1], axis=0)[::-1] / split
-    dividend = np.nan_to_num(prices.dividend) * later_splits
+    dividend = np.nan_to_num(prices.dividend) * later_splits * split
     return Quotes.of(_opens(prices) * later_splits, prices.close * later_splits, split, dividend)
 
 

@@ -62,7 +62,7 @@ class Accounts:
         taken = Accounts(self.quotes, self.terms, self.days[rows], None if self.columns is None else self.columns[rows])
         return taken.holding(self.cash[rows], self.shares[rows])
 
-    def holding(self, cash: Floats, shares: Floats) -> "Accounts":
+    def holding(self, cash: Floats | float, shares: Floats) -> "Accounts":
         """These accounts, given this cash and these shares."""
         self.cash[:], self.shares[:] = cash, shares
         return self
@@ -73,8 +73,8 @@ class Accounts:
         if not self.quotes.has_events:
             return
         split = self.today(self.quotes.split)
-        self.shares *= split
         self.cash = fills.worth(self.cash, self.shares, self.today(self.quotes.dividend))
+        self.shares *= split
         if not self.terms.fractional and (split != 1).any():
             # Brokers pay cash in lieu of the fraction that a split leaves.
             whole = np.where(split != 1, np.floor(self.shares + 1e-9), self.shares)

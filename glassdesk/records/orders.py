@@ -88,3 +88,9 @@ class OrderLog:
 
     def rows(self, day: int) -> range:
         return range(*np.searchsorted(self.day, [day, day + 1]))
+
+    def table(self, part: str, day: int, width: int) -> Floats:
+        """One of a day's columns, by ticker."""
+        values, rows = np.zeros(width), self.rows(day)
+        values[self.column[rows]] = getattr(self, part)[rows]
+        return values

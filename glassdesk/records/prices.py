@@ -1,8 +1,9 @@
 """Daily prices as the vendor gave them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import date
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from typing import Any
 
 from glassdesk.records.arrays import Dates, Floats
 
@@ -36,6 +37,11 @@ class Prices:
     indicators: Mapping[str, Floats] = field(default_factory=dict)
     """Indicator columns that came with the prices, such as a processed FinRL file's `macd`."""
 
+    def mapped(self, change: Callable[[Floats], Floats], **others: Any) -> "Prices":
+        """With every matrix changed in the same way."""
+        others |= {name: change(getattr(self, name)) for name in PRICE_COLUMNS}
+        return replace(self, indicators={name: change(table) for name, table in self.indicators.items()}, **others)
+
 
 @dataclass(frozen=True)
 class TickerSpan:
@@ -61,3 +67,5 @@ class DataSet:
     events_known: bool
     currency: str | None
     index: str | None
+    created: datetime | None
+    """In UTC. Format 1 did not record it."""

@@ -1,24 +1,31 @@
 """A run of agents over days: every stage of every decision."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, field, fields, replace
+from datetime import UTC, date, datetime, timedelta
 from enum import IntEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from glassdesk.errors import GlassdeskError, UnknownNameError
 from glassdesk.records.agent import IMPORTED, AgentCard
-from glassdesk.records.arrays import Dates, Floats, Ints
+from glassdesk.records.arrays import Dates, Floats, Ints, Stored
 from glassdesk.records.explanation import SHAPLEY, TYPICAL, Question
 from glassdesk.records.features import Features
+from glassdesk.records.marks import Mark, Pick
 from glassdesk.records.orders import Order, OrderLog, Result, Terms
 
 EQUAL_WEIGHT = "equal weight"
 MINIMUM_VARIANCE = "minimum variance"
 INDEX = "index"
+YOU = "your account"
+BACKTEST, PAPER = "backtest", "paper"
 FROZEN_DAYS = 10
+PUBLISHING = timedelta(minutes=30)
+"""How long after a close its prices may take to appear."""
 
 
 class Action(IntEnum):
@@ -37,6 +44,16 @@ class Action(IntEnum):
 
 
 ADOPTING = (Action.SWITCH, Action.RESUME, Action.OPEN, Action.RETRY)
+
+
+@dataclass(frozen=True)
+class Carry:
+    """What an account needs, beyond its last decision, to go on the next morning. `Choice` describes the fields."""
+
+    instruction: Stored
+    in_shares: bool
+    request: Stored | None
+    missed: Stored
 
 
 @dataclass(frozen=True)
@@ -60,6 +77,7 @@ class Track:
     proposal: Floats
     """(T, N) shares of the account's value."""
     orders: OrderLog
+    carry: Carry | None = None
 
     @cached_property
     def adoptions(self) -> Ints:
@@ -73,6 +91,12 @@ class Track:
     def profit(self, days: range) -> float:
         """From the close before the first of the days to the close of the last."""
         return float(self.value[days[-1]] - self.value[max(days[0] - 1, 0)])
+
+    def until(self, days: int) -> "Track":
+        log, parts = self.orders, [getattr(self, part.name) for part in fields(self)]
+        orders = OrderLog(*(column[: np.searchsorted(log.day, days)] for column in vars(log).values()))
+        daily: list[Any] = [part[:days] for part in parts if isinstance(part, np.ndarray)]
+        return Track(*daily, orders=orders)  # type: ignore[misc]
 
     def is_frozen(self, day: int) -> bool:
         """Whether the proposer has asked for all but the same thing on each of the last days."""
@@ -100,7 +124,26 @@ class SessionCard:
     ticker_features: tuple[str, ...]
     market_features: tuple[str, ...]
     index: str | None = None
-    kind: str = "backtest"
+    kind: str = BACKTEST
+    token: str = ""
+    """Tells this session from a deleted one of the same name."""
+    versions: Mapping[str, str] = field(default_factory=dict)
+    """Of the packages that it was made with."""
+    next_close: datetime | None = None
+    """For a paper account, when the day after its last is over."""
+    delistings: Mapping[str, date] = field(default_factory=dict)
+    """The first day without each ticker that the user has confirmed as gone."""
+    scales: Mapping[str, float] = field(default_factory=dict)
+    """What the data set's prices are multiplied by to continue the account's, where they have been restated."""
+
+    @property
+    def is_paper(self) -> bool:
+        return self.kind == PAPER
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether a trading day has ended that the account has not seen."""
+        return self.next_close is not None and datetime.now(UTC) > self.next_close + PUBLISHING
 
     def agent(self, name: str) -> AgentCard:
         """The agent with this name, or with this label in any letter case."""
@@ -108,6 +151,14 @@ class SessionCard:
             if name == agent.name or name.casefold() == self.label(agent.name).casefold():
                 return agent
         raise UnknownNameError(f"agent in {self.name}", name, (agent.name for agent in self.agents))
+
+    @property
+    def players(self) -> list[str]:
+        """The agents, and the user if they play along."""
+        return [*(agent.name for agent in self.agents), *[YOU] * (YOU in self.baselines)]
+
+    def player(self, name: str) -> str:
+        return YOU if YOU in self.baselines and name.casefold() in ("you", "me", YOU) else self.agent(name).name
 
     def label(self, name: str) -> str:
         """`PPO` where that is enough to tell the agent from the session's others."""
@@ -118,7 +169,7 @@ class SessionCard:
         trained = [agent for agent in self.agents if agent.origin != IMPORTED]  # An import goes by its owner's name.
         algorithms = [agent.algorithm for agent in trained]
         labels = {a.name: a.algorithm.upper() for a in trained if algorithms.count(a.algorithm) == 1}
-        return labels | {INDEX: self.index or INDEX}
+        return labels | {INDEX: self.index or INDEX, YOU: "You"}
 
     @property
     def caveats(self) -> list[str]:
@@ -136,7 +187,7 @@ class SessionCard:
     def fills_at_once(self, name: str) -> bool:
         """Flat agents fill at the close just seen. So do the baselines, when every agent does."""
         agents = self.agents if name in self.baselines else [self.agent(name)]
-        return all(agent.flat for agent in agents)
+        return name != YOU and all(agent.flat for agent in agents)
 
     def fill_time(self, name: str) -> str:
         return "today's close" if self.fills_at_once(name) else "the next open" if self.has_opens else "the next close"
@@ -153,6 +204,11 @@ class Place:
     audience: str | None = None
     reference: str = TYPICAL
     method: str = SHAPLEY
+    seen: int = 0
+    """The furthest day that they have looked at. Their choices for earlier days are locked."""
+
+    def having_seen(self, day: int) -> "Place":
+        return replace(self, seen=max(self.seen, day))
 
 
 @dataclass(frozen=True)
@@ -165,6 +221,34 @@ class Session:
     """(T, N) last known closes, and 0 before a ticker lists."""
     features: Features
     tracks: Mapping[str, Track]
+    caught_up: frozenset[int] = frozenset()
+    """The days that a paper step decided late, together with a later one."""
+    marks: Mapping[tuple[str, int], Mark] = field(default_factory=dict)
+    """By agent and day."""
+    picks: tuple[Pick, ...] = ()
+
+    def mark(self, agent: str, day: int) -> Mark:
+        return self.marks.get((agent, day), Mark())
+
+    @cached_property
+    def picks_by_day(self) -> dict[int, Pick]:
+        """A choice for a day that has yet to come is under the position after the last."""
+        return {int(np.searchsorted(self.dates, np.datetime64(pick.date))): pick for pick in self.picks}
+
+    def standing_pick(self, day: int) -> Pick | None:
+        count = bisect_right(self.picks, self.date_of(day), key=lambda pick: pick.date)
+        return self.picks[count - 1] if count else None
+
+    def until(self, day: int) -> "Session":
+        """As far as this day."""
+        days, card = slice(day + 1), replace(self.card, last_date=self.date_of(day))
+        tracks = {name: track.until(day + 1) for name, track in self.tracks.items()}
+        shorter = {"dates": self.dates[days], "close": self.close[days], "features": self.features.on(days)}
+        return replace(self, card=card, tracks=tracks, **shorter)  # type: ignore[arg-type]
+
+    def without_spoilers(self, seen: int) -> "Session":
+        """While the user plays along in a backtest, views with hindsight stop at the furthest day they have seen."""
+        return self.until(seen) if self.picks and not self.card.is_paper else self
 
     def date_of(self, day: int) -> date:
         return self.dates[day].item()
@@ -205,10 +289,7 @@ class Session:
 
     def estimates(self, name: str, day: int) -> Floats:
         """The shares of each ticker that a day's orders come to at that day's close."""
-        log, shares = self.tracks[name].orders, np.zeros(len(self.card.tickers))
-        rows = log.rows(day)
-        shares[log.column[rows]] = log.estimate[rows]
-        return shares
+        return self.tracks[name].orders.table("estimate", day, len(self.card.tickers))
 
     def ranked(self, name: str, day: int) -> Ints:
         """The listed tickers' columns: those with orders first, each group by the size of the change."""

@@ -1,6 +1,6 @@
 """Charts and their readings, described once for the terminal and for reports."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,7 +68,35 @@ Chart = Bars | Heat | Plot | Table
 
 
 @dataclass(frozen=True)
+class Link:
+    """To a decision."""
+
+    agent: str
+    day: int
+    ticker: str | None
+
+
+@dataclass(frozen=True)
 class View:
     title: str
     charts: Sequence[Chart]
     reading: str
+    links: Sequence[Link] = ()
+    """One for each row of the last chart, which is then a table."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Part of a report."""
+
+    title: str
+    paragraphs: Sequence[tuple[str, str]]
+    """Each has a label, which may be empty."""
+    charts: Sequence[Chart]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    chapters: Mapping[str, Sequence[Entry]]

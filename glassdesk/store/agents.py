@@ -27,6 +27,11 @@ def load_tensors(connection: Connection, name: str) -> dict[str, Floats]:
     return safetensors.numpy.load(weights)
 
 
+def weights_hash(connection: Connection, name: str) -> str:
+    [(digest,)] = connection.execute("SELECT sha256(weights) FROM agents WHERE name = ?", [name]).fetchall()
+    return str(digest)
+
+
 def save_draft(connection: Connection, job: str, card: AgentCard, tensors: Mapping[str, Floats]) -> None:
     connection.execute("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?)", [job, to_json(card), _packed(tensors)])
 

@@ -5,6 +5,7 @@ scheduled command take turns.
 """
 
 import random
+import re
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,17 +22,29 @@ from glassdesk.errors import GlassdeskError, TryLaterError
 from glassdesk.store.files import whole_file
 
 FORMAT_VERSION = 2
+NOW = "make_timestamp(epoch_us(now()))"
+"""SQL for the time in UTC."""
+
+_REMEDIES = (
+    ("no space|too large|quota", "the disk is full. What was stored before is safe. Free some space and try again."),
+    (
+        "permission|read-only|not a directory|file exists",
+        "its folder cannot be written to. Fix the permissions, or point GLASSDESK_HOME at another folder.",
+    ),
+    ("version number|newer version", "it was written by a newer DuckDB. Upgrade to open it."),
+)
+_RESTORE = "it is damaged, and was left as it is. Put a backup in its place, or point GLASSDESK_HOME at another folder."
 
 # One process cannot hold a read-only and a writable connection at once.
 _TURN = threading.Lock()
 
 
 class Database:
-    """The store in one home folder, created on first use."""
+    """A store, created on first use."""
 
-    def __init__(self, home: Path, patience: float = 30.0) -> None:
-        self.path = home / "glassdesk.duckdb"
-        self._patience = patience
+    def __init__(self, path: Path, patience: float = 30.0, is_foreign: bool = False) -> None:
+        """A foreign file came from elsewhere, so no query in it may reach any other file."""
+        self.path, self._patience, self._is_foreign = path, patience, is_foreign
 
     @contextmanager
     def reading(self, patience: float | None = None) -> Iterator[Connection]:
@@ -54,14 +67,12 @@ class Database:
             connection.commit()
 
     def back_up(self, target: Path) -> None:
-        with self.writing():
-            pass
-        with self._connected(False, None) as connection:
+        with self.reading() as connection:
             _copy(connection, target)
 
     def _upgrade(self, connection: Connection, version: int) -> None:
         """A new store goes through every format, so that it cannot differ from one that was brought up to date."""
-        if version:
+        if version and not self._is_foreign:
             _copy(connection, self.path.with_suffix(f".format-{version}.duckdb"))
         connection.begin()
         for step in range(version + 1, FORMAT_VERSION + 1):
@@ -73,6 +84,8 @@ class Database:
     def _version(self, connection: Connection) -> int:
         """0 for a file with no tables yet."""
         if not connection.execute("FROM duckdb_tables() WHERE table_name = 'format'").fetchall():
+            if self._is_foreign or connection.execute("FROM duckdb_tables()").fetchall():
+                raise GlassdeskError(f"{self.path} is a DuckDB file, but not one of Glassdesk's. It was left as it is.")
             return 0
         [(version,)] = connection.execute("SELECT version FROM format").fetchall()
         if version > FORMAT_VERSION:
@@ -89,18 +102,19 @@ class Database:
                 self._connect(read_only, self._patience if patience is None else patience) as connection,
             ):
                 yield connection
-        except (duckdb.IOException, duckdb.SerializationException, duckdb.FatalException, OSError) as error:
-            raise GlassdeskError(
-                f"Cannot use {self.path}: {error}. Check the disk and the folder's permissions, "
-                "or point GLASSDESK_HOME at another folder."
-            ) from error
+        except (duckdb.BinderException, duckdb.ParserException, duckdb.ConstraintException):
+            raise  # A fault in a query of ours, and not in the file.
+        except (duckdb.Error, OSError) as error:
+            remedy = next((text for signs, text in _REMEDIES if re.search(signs, str(error), re.I)), _RESTORE)
+            raise GlassdeskError(f"Cannot use {self.path}: {remedy} ({str(error).splitlines()[0]})") from error
 
     def _connect(self, read_only: bool, patience: float) -> Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)
+        config: dict[str, Any] = {"autoinstall_known_extensions": False, "enable_external_access": not self._is_foreign}
         deadline = time.monotonic() + patience
         while True:
             try:
-                return duckdb.connect(self.path, read_only, {"autoinstall_known_extensions": False})
+                return duckdb.connect(self.path, read_only, config)
             except duckdb.IOException as error:
                 if not any(sign in str(error) for sign in ("set lock", "another process")):
                     raise
@@ -116,7 +130,7 @@ def _copy(connection: Connection, target: Path) -> None:
     """Through DuckDB, since opening the file in any other way would release its lock."""
     [(name,)] = connection.execute("SELECT current_database()").fetchall()
     with whole_file(target) as partial:
-        connection.execute(f"ATTACH {quoted(partial)} AS copy")
+        connection.execute(f"ATTACH {quoted(partial)} AS copy (READ_WRITE)")
         connection.execute('COPY FROM DATABASE "{}" TO copy'.format(name.replace('"', '""')))
         connection.execute("DETACH copy")
 

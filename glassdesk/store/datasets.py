@@ -6,10 +6,11 @@ import numpy as np
 
 from glassdesk.records.arrays import Floats
 from glassdesk.records.prices import PRICE_COLUMNS, DataSet, Prices, TickerSpan
-from glassdesk.store.database import Connection, append, fetch_columns
+from glassdesk.records.session import PAPER
+from glassdesk.store.database import NOW, Connection, append, fetch_columns
 
 _DESCRIBE = """
-    SELECT name, snapshot, source, tickers, first_date, last_date, events_known, currency, index_ticker
+    SELECT name, snapshot, source, tickers, first_date, last_date, events_known, currency, index_ticker, created
     FROM snapshots"""
 
 _POSITIONS = """
@@ -29,15 +30,22 @@ def find_snapshot(connection: Connection, snapshot: int) -> DataSet:
 
 def save_prices(connection: Connection, name: str, prices: Prices, source: str) -> DataSet:
     """Store a new snapshot under a name. Older ones stay for as long as an agent or a session pins them."""
+    connection.execute("UPDATE snapshots SET is_current = false WHERE name = ?", [name])
+    drop_unused_snapshots(connection)
+    return find_snapshot(connection, add_snapshot(connection, name, prices, source, is_current=True))
+
+
+def add_snapshot(
+    connection: Connection, name: str, prices: Prices, source: str = PAPER, is_current: bool = False
+) -> int:
+    """By default, a paper account's own."""
     import pyarrow as pa
 
-    connection.execute("UPDATE snapshots SET is_current = false WHERE name = ?", [name])
-    _drop_unused_snapshots(connection)
     span = prices.dates[0].item(), prices.dates[-1].item()
     [(snapshot,)] = connection.execute(
-        """INSERT INTO snapshots VALUES (nextval('snapshot_ids'), ?, true, ?, ?, ?, ?, ?, ?, ?)
+        f"""INSERT INTO snapshots VALUES (nextval('snapshot_ids'), ?, ?, ?, ?, ?, ?, ?, ?, ?, {NOW})
            RETURNING snapshot""",
-        [name, source, list(prices.tickers), *span, prices.events_known, prices.currency, prices.index],
+        [name, is_current, source, list(prices.tickers), *span, prices.events_known, prices.currency, prices.index],
     ).fetchall()
     column, day = np.nonzero(~np.isnan(prices.close.T))
     keys = {"ticker": pa.DictionaryArray.from_arrays(column, prices.tickers), "date": prices.dates[day]}
@@ -45,7 +53,7 @@ def save_prices(connection: Connection, name: str, prices: Prices, source: str) 
     append(connection, "prices", keys | bars, snapshot=snapshot)
     for indicator, values in prices.indicators.items():
         append(connection, "indicators", keys | {"value": values[day, column]}, snapshot=snapshot, name=indicator)
-    return list_datasets(connection)[name]
+    return int(snapshot)
 
 
 def load_prices(connection: Connection, dataset: DataSet) -> Prices:
@@ -89,7 +97,7 @@ def _dataset(name: str, snapshot: int, source: str, tickers: list[str], *rest: A
     return DataSet(name, snapshot, source, tuple(tickers), *rest)
 
 
-def _drop_unused_snapshots(connection: Connection) -> None:
+def drop_unused_snapshots(connection: Connection) -> None:
     unused = connection.execute(
         """SELECT snapshot FROM snapshots WHERE NOT is_current
            EXCEPT SELECT snapshot FROM agents EXCEPT SELECT snapshot FROM sessions"""

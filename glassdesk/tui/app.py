@@ -44,11 +44,12 @@ class Glassdesk(App[None]):
         except GlassdeskError as error:
             self.notify(plain(str(error)), severity="error", markup=False)
             return
-        chosen = await self.push_screen_wait(SessionsScreen(self._workspace, cards, first_run=not cards))
         desk = self.screen if isinstance(self.screen, DeskScreen) else None
+        current = desk.cursor.session.card.name if desk else None
+        chosen = await self.push_screen_wait(SessionsScreen(self._workspace, cards, current))
         if chosen and not desk:
             await self.push_screen(DeskScreen(self._workspace, *chosen))
-        elif chosen and desk and chosen[0].card.name != desk.cursor.session.card.name:
+        elif chosen and chosen[0].card.name != current:
             await self.switch_screen(DeskScreen(self._workspace, *chosen))
         elif not desk:
             self.exit()

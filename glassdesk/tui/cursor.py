@@ -9,6 +9,7 @@ import numpy as np
 
 from glassdesk.desk.explaining import nearest_question
 from glassdesk.records.explanation import METHODS, Question
+from glassdesk.records.marks import Mark
 from glassdesk.records.session import Action, Place, Session, Track
 
 Choice = TypeVar("Choice")
@@ -24,7 +25,20 @@ class Cursor:
     place: Place
 
     def moved(self, **changes: object) -> "Cursor":
-        return Cursor(self.session, replace(self.place, **changes))  # type: ignore[arg-type]
+        place = replace(self.place, **changes)  # type: ignore[arg-type]
+        return Cursor(self.session, place.having_seen(place.day))
+
+    def having_seen(self, days: range) -> "Cursor":
+        return Cursor(self.session, self.place.having_seen(days[-1]))
+
+    @property
+    def hindsight(self) -> range:
+        """The days that a look back covers unless the user asks for more."""
+        return range(len(self.session.without_spoilers(self.place.seen).dates))
+
+    @property
+    def mark(self) -> Mark:
+        return self.session.mark(self.agent, self.day)
 
     @property
     def day(self) -> int:

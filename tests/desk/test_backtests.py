@@ -14,6 +14,7 @@ from glassdesk.errors import CancelledError, GlassdeskError
 from glassdesk.records.explanation import REFERENCES, Question
 from glassdesk.records.orders import Result
 from glassdesk.records.session import EQUAL_WEIGHT, INDEX, Action
+from tests.conftest import BRIEF_TRAINING
 from tests.markets import ENDING_DAY, PAUSE, SHOCK_DAY, awkward_prices, prices_of, random_prices, sliced, store_prices
 
 AGENTS = ["made-ppo", "made-td3"]
@@ -55,7 +56,10 @@ def test_later_prices_change_no_decision_bar_or_sentence(made, session, alter, d
 
 def test_later_prices_change_nothing_in_training(made, session):
     store_prices(made, "short", cut(awkward_prices(), START))
-    [card] = train(brief(made), Course("short", ["td3"], session.card.agent("td3").split.last))
+    [card] = train(
+        replace(made, settings=made.settings.changed(training=BRIEF_TRAINING)),
+        Course("short", ["td3"], session.card.agent("td3").split.last),
+    )
     for name, values in load_agent(made, session.card.agent("td3")).tensors.items():
         np.testing.assert_array_equal(load_agent(made, card).tensors[name], values, name)
 
@@ -68,7 +72,9 @@ def test_a_stored_session_comes_back_whole(made):
     np.testing.assert_equal(vars(stored.features), vars(fresh.features))
     for name, track in fresh.tracks.items():
         np.testing.assert_equal(vars(stored.tracks[name].orders), vars(track.orders))
-        np.testing.assert_equal(*(vars(each) | {"orders": None} for each in (stored.tracks[name], track)))
+        np.testing.assert_equal(
+            *(vars(each) | {"orders": None, "carry": None} for each in (stored.tracks[name], track))
+        )
 
 
 def test_the_ledger_follows_from_the_orders(session):

@@ -11,6 +11,7 @@ from glassdesk.desk.sessions import open_session, session_market
 from glassdesk.desk.workspace import Workspace
 from glassdesk.engine.ledger import in_cents, ledger
 from glassdesk.engine.rollout import View
+from glassdesk.errors import DamagedError
 from glassdesk.explain.attribution import attribute
 from glassdesk.explain.audit import earnings, sampled, surrogates, track_record
 from glassdesk.records.explanation import Question
@@ -23,7 +24,7 @@ from glassdesk.tui.charts import as_text
 @pytest.fixture(scope="module", params=["made-1", "flat"])
 def audited(request, flat_home):
     """Days 30 to 69 hold a stop and a late listing."""
-    workspace = Workspace(Settings.model_construct(), Database(flat_home))
+    workspace = Workspace(Settings.model_construct(), Database(flat_home / "glassdesk.duckdb"))
     session, _ = open_session(workspace, request.param)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sampled, "SAMPLED_DAYS", 6)
@@ -131,5 +132,5 @@ def test_each_days_ledger_sums_to_its_change_in_value(flat):
 
 def test_cents_are_shared_out_and_a_wrong_total_is_refused():
     assert in_cents(np.array([0.334, 0.333, 0.333]), 1).tolist() == [0.34, 0.33, 0.33]
-    with pytest.raises(ArithmeticError):
+    with pytest.raises(DamagedError):
         in_cents(np.array([0.5, 0.4]), 1)

@@ -53,5 +53,5 @@ def test_the_command(made, session, cli):
     command = "what-if", "made-1", "--agent", "td3", "--date", session.date_of(8), "--ticker", "t001", "--set"
     found = cli(*command, "RSI=75", "--set", "market_regime=bear", "--json").json
     assert found["what_if"]["proposal"]["T001"] != found["recorded"]["proposal"]["T001"]
-    assert "beyond what it met in training" in cli(*command, "rsi=99").out
+    assert "A value lies beyond" in cli(*command, "rsi=99").out
     assert "Did you mean rsi" in cli(*command, "rsii=1").err and "no usable number" in cli(*command, "rsi=nan").err

@@ -16,11 +16,14 @@ def test_a_busy_store_is_waited_for_and_then_named(made, home):
     command = [sys.executable, "-c", HOLD, made.database.path]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         holder.stdout.readline()
-        with pytest.raises(TryLaterError, match="Close its DuckDB connection"), Database(home, 0.1).reading():
+        with (
+            pytest.raises(TryLaterError, match="Close its DuckDB connection"),
+            Database(home / "glassdesk.duckdb", 0.1).reading(),
+        ):
             pass
         holder.stdin.write(b"\n")
         holder.stdin.flush()
-        with Database(home).reading() as connection:
+        with Database(home / "glassdesk.duckdb").reading() as connection:
             assert connection.execute("SELECT count(*) FROM sessions").fetchone() == (1,)
 
 
@@ -40,7 +43,7 @@ def test_a_newer_or_damaged_file_is_refused_and_left_alone(made, home):
         (b"junk" * 9999, "Cannot use"),
     ):
         made.database.path.write_bytes(content)
-        with pytest.raises(GlassdeskError, match=message), Database(home).writing():
+        with pytest.raises(GlassdeskError, match=message), Database(home / "glassdesk.duckdb").writing():
             pass
         assert made.database.path.read_bytes() == content
 

@@ -45,7 +45,7 @@ def test_choosing_agent_ticker_subject_reference_and_audience(drive, made, sessi
         await user.sees("Shapley values")
 
     drive(script, made, session)
-    assert open_session(made, "made-1")[1] == Place(1, "made-td3", "T002", True, "expert", "last-switch")
+    assert open_session(made, "made-1")[1] == Place(1, "made-td3", "T002", True, "expert", "last-switch", seen=1)
 
 
 def test_a_fill_shows_on_its_own_day_and_not_before(drive, made, session):

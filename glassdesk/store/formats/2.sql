@@ -11,3 +11,89 @@ CREATE TABLE audits (
     findings VARCHAR NOT NULL,
     PRIMARY KEY (session, agent, first_date, last_date)
 );
+
+ALTER TABLE snapshots ADD COLUMN created TIMESTAMP;  -- UTC, as are all times from here on
+ALTER TABLE sessions ADD COLUMN seen INTEGER DEFAULT 0;  -- the furthest day that the user has looked at
+UPDATE sessions SET seen = coalesce((place ->> 'day')::INTEGER, 0);
+ALTER TABLE days ADD COLUMN caught_up BOOLEAN DEFAULT false;
+
+-- What a paper account needs, beyond its last decision, to go on the next morning.
+CREATE TABLE carries (session VARCHAR NOT NULL, agent VARCHAR NOT NULL, carry VARCHAR NOT NULL);
+
+-- The user's own choices. Each takes effect after the close of its date.
+CREATE TABLE picks (
+    session VARCHAR NOT NULL,
+    date DATE NOT NULL,
+    follow VARCHAR,
+    weights JSON,
+    entered TIMESTAMP NOT NULL,
+    PRIMARY KEY (session, date)
+);
+
+CREATE TABLE notes (
+    session VARCHAR NOT NULL,
+    agent VARCHAR NOT NULL,
+    date DATE NOT NULL,
+    text VARCHAR NOT NULL,
+    written TIMESTAMP NOT NULL
+);
+
+CREATE TABLE flags (
+    session VARCHAR NOT NULL,
+    agent VARCHAR NOT NULL,
+    date DATE NOT NULL,
+    PRIMARY KEY (session, agent, date)
+);
+
+CREATE TABLE ratings (
+    session VARCHAR NOT NULL,
+    agent VARCHAR NOT NULL,
+    date DATE NOT NULL,
+    ticker VARCHAR NOT NULL,
+    audience VARCHAR NOT NULL,
+    writer VARCHAR NOT NULL,
+    clarity TINYINT,
+    trust TINYINT,
+    transparency TINYINT,
+    usefulness TINYINT,
+    actionability TINYINT,
+    preferred VARCHAR,
+    PRIMARY KEY (session, agent, date, ticker, audience, writer)
+);
+
+-- Views for analysts. `docs/exports.md` describes them.
+
+CREATE VIEW session_lists AS
+SELECT name AS session,
+       (card -> 'tickers')::VARCHAR[] AS tickers,
+       (card -> 'ticker_features')::VARCHAR[] AS ticker_names,
+       (card -> 'market_features')::VARCHAR[] AS market_names
+FROM sessions;
+
+CREATE VIEW decision_log AS
+SELECT session, agent, date, action, preference, gain, cost, cash, value,
+       value - lag(value, 1, value) OVER (PARTITION BY session, agent ORDER BY date) AS profit,
+       caught_up, flags.date IS NOT NULL AS flagged
+FROM decisions JOIN days USING (session, date) LEFT JOIN flags USING (session, agent, date);
+
+CREATE VIEW positions AS
+SELECT * EXCLUDE (value), shares * close / value AS weight
+FROM (
+    SELECT session, agent, date, unnest(tickers) AS ticker, unnest(shares) AS shares, unnest(close) AS close,
+           unnest(proposal) AS proposal, value
+    FROM decisions JOIN days USING (session, date) JOIN session_lists USING (session)
+);
+
+CREATE VIEW features AS
+SELECT session, date, tickers[place % len(tickers) + 1] AS ticker, ticker_names[place // len(tickers) + 1] AS feature,
+       nullif(value, 'NaN') AS value
+FROM (SELECT session, date, unnest(ticker_features) AS value, generate_subscripts(ticker_features, 1) - 1 AS place FROM days)
+JOIN session_lists USING (session)
+UNION ALL
+SELECT session, date, NULL, unnest(market_names), nullif(unnest(market_features), 'NaN')
+FROM days JOIN session_lists USING (session);
+
+CREATE VIEW bars AS
+SELECT session, agent, date, nullif(ticker, '') AS ticker, reference, method, output, base_value, trust,
+       unnest(bars, recursive := true)
+FROM attributions;

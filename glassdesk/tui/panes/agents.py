@@ -5,8 +5,9 @@ import math
 from rich.cells import cell_len
 from textual.events import Click
 
+from glassdesk.desk.playing import describe
 from glassdesk.formats import count, signed
-from glassdesk.records.session import EQUAL_WEIGHT, Action
+from glassdesk.records.session import EQUAL_WEIGHT, YOU, Action
 from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.drawing import Line, agent_role, left, signed_bar, window
 from glassdesk.tui.panes.base import Moved, Pane
@@ -22,7 +23,7 @@ class AgentsPane(Pane):
         f"account, and the bar is full at {FULL_BAR_BP} bp. STOP, RESUME, OPEN and RETRY are rules that overrode it. "
         "The return is from the first day to today; a * marks an agent that is, or may be, in-sample. Equal weight "
         "buys the same amount of everything once and holds it. A thesis or imported agent always trades as it "
-        "proposes, and its stay or switch is only advice."
+        "proposes, and its stay or switch is only advice. ! marks a flagged decision (f) and ¶ one with notes (o)."
     )
     _rows: dict[int, str]
 
@@ -38,7 +39,7 @@ class AgentsPane(Pane):
 
     @property
     def _has_heading(self) -> bool:
-        return self.size.height > len(self.cursor.agents) + 1
+        return self.size.height > len(self.cursor.session.card.players) + 1
 
     def draw(self, width: int, height: int) -> list[Line]:
         card, names = self.cursor.session.card, self.cursor.agents
@@ -50,16 +51,19 @@ class AgentsPane(Pane):
         heading = " " * (2 + name_width) + left("action", action_width - 9) + scale.ljust(2 * half + 19) + "  return"
         lines: list[Line] = [[(heading, "faint")]] if self._has_heading else []
         # Equal weight is always on show. Other baselines appear where there is room.
-        shown = window(len(names), names.index(self.cursor.agent), max(height - len(lines) - 1, 1))
+        shown = window(
+            len(names), names.index(self.cursor.agent), max(height - len(lines) - 1 - (YOU in card.baselines), 1)
+        )
         self._rows = {len(lines) + row: names[position] for row, position in enumerate(shown)}
         for position in shown:
             name = names[position]
             track, day, chosen = self.cursor.session.tracks[name], self.cursor.day, name == self.cursor.agent
             preference = track.preference[day]
-            action = Action(track.action[day])
+            action, mark = Action(track.action[day]), self.cursor.session.mark(name, day)
             lines.append(
                 [
-                    ("▸ " if chosen else "  ", "accent"),
+                    ("▸" if chosen else " ", "accent"),
+                    ("!" if mark.flagged else "¶" if mark.notes else " ", "alert" * mark.flagged),
                     (left(card.label(name), name_width - 1) + " ", agent_role(position)),
                     (left(self._action(name, action, action_width), action_width), _action_role(action)),
                     *signed_bar(math.copysign(math.sqrt(abs(preference) / FULL_BAR_BP), preference), half),
@@ -68,13 +72,17 @@ class AgentsPane(Pane):
                 ]
             )
         for name in card.baselines:
-            lines.append(
-                [
-                    ("  " + left(card.label(name) + ", buy and hold" * (name == EQUAL_WEIGHT), width - 10), "faint"),
-                    (self._return(name), ""),
-                ]
-            )
-        return lines
+            text = self._own_choice() if name == YOU else card.label(name) + ", buy and hold" * (name == EQUAL_WEIGHT)
+            lines.append([("  " + left(text, width - 10), "faint" * (name != YOU)), (self._return(name), "")])
+        return lines + [[("  You: press y to play along", "faint")]] * (YOU not in card.baselines)
+
+    def _own_choice(self) -> str:
+        session, day = self.cursor.session, self.cursor.day
+        pick = session.standing_pick(day)
+        if day + 1 == len(session.dates) and (queued := session.picks_by_day.get(day + 1)):
+            return f"You: after {queued.date}, {describe(session.card, queued)}"
+        kept = pick and pick.weights is not None and day not in session.picks_by_day
+        return f"You: {'hold ' * bool(kept)}{describe(session.card, pick)}"
 
     def _action(self, name: str, action: Action, width: int) -> str:
         session, day = self.cursor.session, self.cursor.day

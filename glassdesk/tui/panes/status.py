@@ -29,6 +29,10 @@ class Header(Follower):
             parts.insert(4, (1, [("IN-SAMPLE", "alert")]))
         elif not agent.training_known:
             parts.insert(4, (1, [("training unknown", "alert")]))
+        if day in session.caught_up:
+            parts.insert(4, (1, [("caught up", "")]))
+        if card.is_stale:
+            parts.insert(3, (0, [("STALE", "alert")]))
         return [fitted(parts, width, 3 if width > 100 else 2)]
 
 
@@ -37,6 +41,7 @@ class Hints(Follower):
     """Days a second, while playing."""
 
     def draw(self, width: int, height: int) -> list[Line]:
+        session = self.cursor.session
         hints = [
             (1, "←→", "day"),
             (2, "↑↓", "select"),
@@ -48,6 +53,9 @@ class Hints(Follower):
             (8, "m", "method"),
             (6, "w", "what if"),
             (6, "u", "audit"),
+            (5, "v", "review"),
+            (1 if session.picks else 7, "y", "your choice"),
+            *[(0, "P", "update")] * session.card.is_paper,
             (7, "/", "go to"),
             (6, "b", "scores"),
             (6, "x", "export"),

@@ -5,7 +5,7 @@ import numpy as np
 from glassdesk.formats import number, signed
 from glassdesk.records.arrays import Ints
 from glassdesk.records.features import MARKET_REGIME
-from glassdesk.records.session import Action
+from glassdesk.records.session import EQUAL_WEIGHT, YOU, Action
 from glassdesk.tui.drawing import Line, agent_role, dot_rows, line_chart, merged
 from glassdesk.tui.panes.base import Pane
 
@@ -18,7 +18,8 @@ _REGIME_CELLS = {1: ("↑", "up"), 0: ("·", "faint"), -1: ("↓", "down")}
 class ValuePane(Pane):
     NUMBER = 2
     GUIDE = (
-        "The chosen agent's return from the first day up to today, and never beyond, with equal weight's in grey. "
+        "The chosen agent's return from the first day up to today, and never beyond, with equal weight's in grey "
+        "and yours in bold. "
         "A tall or zoomed pane adds the other agents, in their colours from pane 1. In the first strip ◆ is a day "
         "when the agent took up its proposal and × a turbulence stop; otherwise, the taller the block, the more it "
         "preferred to stay. The second strip is the market regime: ↑ bull, ↓ bear, · sideways."
@@ -42,7 +43,7 @@ class ValuePane(Pane):
         moments = np.linspace(0, span, 2 * columns)
         moments = np.append(moments[moments < cursor.day - 1e-9], cursor.day)
         # More lines than these would hide each other at a terminal's resolution.
-        roles = {session.card.baselines[0]: "faint"}
+        roles = {EQUAL_WEIGHT: "faint"} | ({YOU: "strong"} if YOU in session.tracks else {})
         if rows >= 12:
             roles |= {name: agent_role(position) for position, name in enumerate(cursor.agents) if name != cursor.agent}
         roles[cursor.agent] = agent_role(cursor.agents.index(cursor.agent))

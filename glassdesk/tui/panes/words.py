@@ -42,4 +42,6 @@ class WordsPane(Pane):
         text = self.explanation or ""
         if isinstance(text, Explanation):
             text = text.narrative.expert if self.cursor.expert else text.narrative.novice
-        return textwrap.wrap(text, min(max(self.size.width - 2, 10), LONGEST_LINE), break_on_hyphens=False)
+        paragraphs = [text or "…", *(f"¶ {note}" for note in self.cursor.mark.notes)]
+        width = min(max(self.size.width - 2, 10), LONGEST_LINE)
+        return [row for each in paragraphs for row in textwrap.wrap(each, width, break_on_hyphens=False)]

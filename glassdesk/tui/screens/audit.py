@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from textual import work
 from textual.binding import Binding, BindingType
+from textual.screen import Screen
 
 from glassdesk.desk.auditing import AUDIT_METHODS, GROUPINGS, LAYERS, VIEWS, Lens, audit
 from glassdesk.desk.workspace import Workspace
@@ -18,6 +19,14 @@ from glassdesk.tui.screens.sheet import Sheet
 from glassdesk.tui.screens.work import attempt
 
 _WITH_TICKER = ("decisions", "tree", "portfolio-tree")
+
+
+async def run(desk: Screen[None], workspace: Workspace, cursor: Cursor) -> Cursor | None:
+    subject = workspace, cursor.session, cursor.hindsight, [cursor.agent]
+    audits = await attempt(desk, "Audit", lambda report, _: audit(*subject, report=report))
+    if not audits:
+        return None
+    return await desk.app.push_screen_wait(AuditScreen(workspace, cursor.having_seen(cursor.hindsight), audits))
 
 
 class AuditScreen(Sheet):
@@ -127,7 +136,7 @@ class AuditScreen(Sheet):
             self._fetch(lens, self._lens.audit.days, [lens.agent])
 
     def _adopt(self, lens: Lens) -> None:
-        self._lens, self.cursor = lens, self.cursor.moved(agent=lens.agent)
+        self._lens, self.cursor = lens, self.cursor.moved(agent=lens.agent).having_seen(lens.audit.days)
         self.show()
 
     @work(exclusive=True)

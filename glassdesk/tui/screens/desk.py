@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from typing import ClassVar
 
 from textual import work
@@ -46,7 +47,7 @@ class DeskScreen(Screen[None]):
         Binding("end,G", "step(1000000)", "Last day", id="last_day"),
         Binding("n", "switch(1)", "Next switch", id="next_switch"),
         Binding("N", "switch(-1)", "Previous switch", id="previous_switch"),
-        Binding("slash", "go_to", "Go to a date, ticker or agent", id="go_to"),
+        Binding("slash", "tool('go_to')", "Go to a date, ticker or agent", id="go_to"),
         Binding("space", "play", "Play or pause", id="play"),
         Binding("plus,equals_sign", "pace(2)", "Play faster", id="faster"),
         Binding("minus", "pace(0.5)", "Play slower", id="slower"),
@@ -60,15 +61,22 @@ class DeskScreen(Screen[None]):
         Binding("r", "reference", "Compare with typical or the last switch", id="reference"),
         Binding("m", "method(1)", "Next method for the bars", id="next_method"),
         Binding("M", "method(-1)", "Previous method for the bars", id="previous_method"),
-        Binding("w", "what_if", "What if an input were different", id="what_if"),
-        Binding("u", "audit", "Audit the agent", id="audit"),
+        Binding("w", "tool('what_if')", "What if an input were different", id="what_if"),
+        Binding("u", "tool('audit')", "Audit the agent", id="audit"),
         Binding("e", "audience", "Novice or expert", id="audience"),
         Binding("z", "zoom", "Zoom the pane", id="zoom"),
         Binding("escape", "back", "Unzoom, or let go of the ticker", id="back"),
-        Binding("b", "scoreboard", "Scoreboard", id="scoreboard"),
-        Binding("x", "export", "Export", id="export"),
+        Binding("b", "tool('scoreboard')", "Scoreboard", id="scoreboard"),
+        Binding("x", "tool('export')", "Export", id="export"),
+        Binding("v", "tool('review')", "Review the profit, and search", id="review"),
+        Binding("o", "tool('notes')", "Notes on this decision", id="notes"),
+        Binding("f", "tool('notes', 'flag')", "Flag or unflag this decision", id="flag"),
+        Binding("y", "tool('play_along')", "Play along: your own choice", id="play_along"),
+        Binding("P", "tool('paper_step')", "Bring the paper account up to date", id="paper_step"),
+        Binding("V", "tool('export', 'verify')", "Verify the session", id="verify"),
+        Binding("R", "tool('rating')", "Rate this explanation", id="rate"),
         Binding("s", "app.sessions", "Sessions", id="sessions"),
-        Binding("question_mark,f1", "help", "Help", id="help"),
+        Binding("question_mark,f1", "tool('help')", "Help", id="help"),
         *(Binding(str(number), f"pane({number})", show=False) for number in range(1, 6)),
     ]
 
@@ -109,7 +117,7 @@ class DeskScreen(Screen[None]):
         self._pause()
 
     def move(self, cursor: Cursor) -> None:
-        self.cursor = cursor
+        self.cursor, self._explainer.session = cursor, cursor.session
         self._show([self._header, *self._panes, self._hints], self._explainer.known(cursor.question))
         self._prefetcher.follow(cursor)
 
@@ -137,7 +145,7 @@ class DeskScreen(Screen[None]):
             self.notify(f"{self.cursor.label} has no {'later' if direction > 0 else 'earlier'} switch.", markup=False)
 
     def action_select(self, step: int) -> None:
-        if moved := self._focused_pane.select(step):
+        if moved := self.focused_pane.select(step):
             self.move(moved)
 
     def action_agent(self, step: int) -> None:
@@ -168,7 +176,7 @@ class DeskScreen(Screen[None]):
         if self.maximized:
             self.minimize()
         else:
-            self.maximize(self._focused_pane, container=False)
+            self.maximize(self.focused_pane, container=False)
 
     def action_back(self) -> None:
         self.move(self.cursor.moved(ticker=None))
@@ -200,55 +208,19 @@ class DeskScreen(Screen[None]):
             self._player = self._hints.pace = None
             self._hints.redraw()
 
-    # Dialogs load when they are first asked for: their widgets would slow the first frame.
-
-    def action_go_to(self) -> None:
-        from glassdesk.tui.screens.go_to import GoToScreen
-
-        self.app.push_screen(GoToScreen(self.cursor), self._follow)
-
-    def action_export(self) -> None:
-        from glassdesk.tui.screens.export import ExportScreen
-
-        self.app.push_screen(ExportScreen(self._workspace, self.cursor.session))
-
-    def action_scoreboard(self) -> None:
-        from glassdesk.tui.screens.scoreboard import ScoreboardScreen
-
-        self.app.push_screen(ScoreboardScreen(self.cursor.session))
-
-    def action_help(self) -> None:
-        from glassdesk.tui.screens.help import HelpScreen
-
-        pane = self._focused_pane
-        guide = f"{pane.GUIDE} For another pane, press its number and then ?."
-        self.app.push_screen(HelpScreen(f"Pane {pane.NUMBER}: {pane.titles()[0]}", guide, self))
-
     @work(exclusive=True)
-    async def action_audit(self) -> None:
-        from glassdesk.desk.auditing import audit
-        from glassdesk.tui.screens.audit import AuditScreen
-        from glassdesk.tui.screens.work import attempt
-
-        session, agent = self.cursor.session, self.cursor.agent
-        subject = self._workspace, session, range(len(session.dates)), [agent]
-        if audits := await attempt(self, "Audit", lambda report, _: audit(*subject, report=report)):
-            self.app.push_screen(AuditScreen(self._workspace, self.cursor, audits), self._follow)
-
-    @work(exclusive=True)
-    async def action_what_if(self) -> None:
-        from glassdesk.desk.supposing import Supposing
-        from glassdesk.tui.screens.what_if import WhatIfScreen
-        from glassdesk.tui.screens.work import attempt
-
-        cursor = self.cursor
-        subject = self._workspace, cursor.session, cursor.agent, cursor.day, cursor.ticker
-        if supposing := await attempt(self, "What if", lambda *_: Supposing(*subject), about="Running the agent…"):
-            self.app.push_screen(WhatIfScreen(cursor, supposing), self._follow)
-
-    def _follow(self, cursor: Cursor | None) -> None:
-        self.move(cursor or self.cursor)
+    async def action_tool(self, module: str, function: str = "run") -> None:
+        """Hand over to another screen's module, which may move the cursor. Loading it sooner would slow the start."""
+        tool = getattr(import_module(f"{__package__}.{module}"), function)
+        before = self.cursor
+        if after := await tool(self, self._workspace, before):
+            # Keys may have moved on while a quick tool was at work.
+            self.move(replace(after, place=self.cursor.place if after.place == before.place else after.place))
 
     @property
-    def _focused_pane(self) -> Pane:
+    def explanation(self) -> Explanation | None:
+        return self._explainer.known(self.cursor.question)
+
+    @property
+    def focused_pane(self) -> Pane:
         return self.focused if isinstance(self.focused, Pane) else self._panes[0]

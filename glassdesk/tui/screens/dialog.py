@@ -94,3 +94,20 @@ class ChoiceScreen(Dialog[int]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(event.option_index)
+
+
+class QuestionScreen(Dialog[str]):
+    """A question, answered in a line of text."""
+
+    HINT = "Enter sends · Esc closes"
+
+    def __init__(self, heading: str, question: str) -> None:
+        super().__init__(heading)
+        self._question = question
+
+    def body(self) -> ComposeResult:
+        yield words(self._question, "paragraph")
+        yield Input(compact=True)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.dismiss(plain(event.value).strip())

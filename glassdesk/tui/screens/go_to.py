@@ -5,12 +5,18 @@ from contextlib import suppress
 
 import numpy as np
 from textual.app import ComposeResult
+from textual.screen import Screen
 from textual.suggester import SuggestFromList
 from textual.widgets import Input
 
+from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError
 from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.screens.dialog import Dialog, words
+
+
+async def run(desk: Screen[None], workspace: Workspace, cursor: Cursor) -> Cursor | None:
+    return await desk.app.push_screen_wait(GoToScreen(cursor))
 
 
 class GoToScreen(Dialog[Cursor]):

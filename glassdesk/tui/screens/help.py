@@ -11,7 +11,16 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from glassdesk.desk.explaining import TERMS
+from glassdesk.desk.workspace import Workspace
+from glassdesk.tui.cursor import Cursor
+from glassdesk.tui.screens.desk import DeskScreen
 from glassdesk.tui.screens.dialog import Page, words
+
+
+async def run(desk: DeskScreen, workspace: Workspace, cursor: Cursor) -> None:
+    pane = desk.focused_pane
+    guide = f"{pane.GUIDE} For another pane, press its number and then ?."
+    await desk.app.push_screen_wait(HelpScreen(f"Pane {pane.NUMBER}: {pane.titles()[0]}", guide, desk))
 
 
 class HelpScreen(Page):

@@ -51,7 +51,7 @@ class NewSessionScreen(Dialog[Session]):
         yield field("Agents", SelectionList[str](*new, *reversed(old), compact=True))
         for name, key, default in (
             ("Train until", "until", "all but the last fifth of the days"),
-            ("First day", "first", "the day after training"),
+            ("First day", "first", "the day after training; for paper, the newest"),
             ("Last day", "last", "the end of the data"),
             ("Cash", "cash", f"{account.cash:,.0f}"),
             ("Holdings file", "holdings", "none"),
@@ -61,7 +61,8 @@ class NewSessionScreen(Dialog[Session]):
             yield field(name, Input(placeholder=default, id=key, compact=True))
         fractional = Checkbox("Fractional shares", account.fractional is True, id="fractional", compact=True)
         yield field("", Horizontal(Checkbox("Turbulence stop", account.stop, id="stop", compact=True), fractional))
-        yield field("", Checkbox("New agents follow Portelli's thesis", id="thesis", compact=True))
+        thesis = Checkbox("New agents as in Portelli's thesis", id="thesis", compact=True)
+        yield field("", Horizontal(Checkbox("Paper account", id="paper", compact=True), thesis))
         yield field("", Button("Start", id="start", variant="primary", compact=True))
 
     def _data_options(self) -> list[tuple[Text, str]]:
@@ -122,9 +123,9 @@ class NewSessionScreen(Dialog[Session]):
         ticked = self.query_one(SelectionList).selected
         algorithms, agents = ([name for name in names if name in ticked] for names in (ALGORITHMS, self._agents))
         preset = THESIS if self.query_one("#thesis", Checkbox).value else DEFAULT
-        holdings = self.entry("holdings", Path, "a file")
+        holdings, paper = self.entry("holdings", Path, "a file"), self.query_one("#paper", Checkbox).value
         return workspace, Plan(
-            str(self.query_one(Select).value), algorithms, agents, until, first, last, cash, holdings, preset
+            str(self.query_one(Select).value), algorithms, agents, until, first, last, cash, holdings, preset, paper
         )
 
 

@@ -10,12 +10,12 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from glassdesk.desk.first_run import demo_session
-from glassdesk.desk.sessions import open_session
+from glassdesk.desk.sessions import delete_session, deletion_question, open_session
 from glassdesk.desk.workspace import Workspace
 from glassdesk.formats import plain
 from glassdesk.records.session import Place, Session, SessionCard
 from glassdesk.tui.drawing import left
-from glassdesk.tui.screens.dialog import Dialog
+from glassdesk.tui.screens.dialog import ChoiceScreen, Dialog
 from glassdesk.tui.screens.new_session import NewSessionScreen
 from glassdesk.tui.screens.work import attempt
 
@@ -30,13 +30,16 @@ WELCOME = (
 class SessionsScreen(Dialog[tuple[Session, Place]]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "new", "New session"),
+        Binding("d,delete", "delete", "Delete the session"),
+        Binding("b", "back_up", "Back up the store"),
         Binding("q", "app.quit", "Quit"),
     ]
-    HINT = "Enter opens · n new session · Esc closes"
+    HINT = "Enter opens · n new · d delete · b back up all · Esc closes"
 
-    def __init__(self, workspace: Workspace, cards: list[SessionCard], first_run: bool = False) -> None:
+    def __init__(self, workspace: Workspace, cards: list[SessionCard], current: str | None) -> None:
+        """With no sessions at all, this is the first run."""
         super().__init__("Sessions")
-        self._workspace, self._cards, self._first_run = workspace, cards, first_run
+        self._workspace, self._cards, self._current = workspace, cards, current
 
     def body(self) -> ComposeResult:
         options = [Option(Text(_row(card)), card.name) for card in self._cards]
@@ -46,7 +49,7 @@ class SessionsScreen(Dialog[tuple[Session, Place]]):
         yield OptionList(*options, compact=True)
 
     def on_mount(self) -> None:
-        if self._first_run:
+        if not self._cards:
             self._open(DEMO)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
@@ -54,6 +57,27 @@ class SessionsScreen(Dialog[tuple[Session, Place]]):
 
     def action_new(self) -> None:
         self._open(NEW)
+
+    @work(exclusive=True)
+    async def action_delete(self) -> None:
+        options, workspace = self.query_one(OptionList), self._workspace
+        name = (options.highlighted_option and options.highlighted_option.id) or NEW
+        if name == self._current:
+            self.complain("That session is open. Open another one first.")
+        elif name not in (NEW, DEMO):
+            opened = await attempt(self, "Delete", lambda *_: open_session(workspace, name))
+            choices = ["Keep it", "Delete it"]
+            if not opened or not await self.app.push_screen_wait(
+                ChoiceScreen("Delete", deletion_question(opened[0]), choices)
+            ):
+                return
+            if await attempt(self, "Delete", lambda *_: delete_session(workspace, opened[0].card)):
+                options.remove_option(name)
+
+    @work(exclusive=True)
+    async def action_back_up(self) -> None:
+        if path := await attempt(self, "Backup", lambda *_: self._workspace.back_up()):
+            self.notify(plain(f"Copied the store to {path}."), markup=False)
 
     @work(exclusive=True)
     async def _open(self, name: str) -> None:
@@ -75,4 +99,4 @@ class SessionsScreen(Dialog[tuple[Session, Place]]):
 
 def _row(card: SessionCard) -> str:
     agents = ", ".join(card.label(agent.name) for agent in card.agents)
-    return plain(f"{left(card.name, 20)} {card.first_date} to {card.last_date}  {agents}")
+    return plain(f"{left(card.name, 16)} {card.first_date} to {card.last_date}  {'paper: ' * card.is_paper}{agents}")

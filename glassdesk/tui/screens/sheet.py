@@ -1,6 +1,7 @@
 """Full screens that show one view: its charts, and beneath them its reading."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,7 +10,7 @@ from textual.content import Content
 from textual.screen import Screen
 
 from glassdesk.formats import plain
-from glassdesk.records.views import View
+from glassdesk.records.views import Link, Table, View
 from glassdesk.tui.charts import draw_charts, paragraph
 from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.drawing import Hint, Line, hint_line
@@ -31,6 +32,7 @@ class Sheet(Screen[Cursor]):
     """It hands back the cursor, which its keys may have moved."""
 
     GUIDE: ClassVar[str]
+    READING_FIRST = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,j", "scroll(1)", "Scroll down", id="down"),
         Binding("up,k", "scroll(-1)", "Scroll up", id="up"),
@@ -44,6 +46,7 @@ class Sheet(Screen[Cursor]):
     def __init__(self, cursor: Cursor) -> None:
         super().__init__()
         self.cursor, self._view, self._top = cursor, View("", [], ""), 0
+        self._row = 0
         self._charts, self._reading = Canvas(self._draw_charts, "charts"), Canvas(self._draw_reading, "reading")
 
     def view(self) -> View:
@@ -58,8 +61,7 @@ class Sheet(Screen[Cursor]):
     def compose(self) -> ComposeResult:
         always = [(3, "e", "novice" if self.cursor.expert else "expert"), (0, "?", "help"), (0, "esc", "back")]
         yield Canvas(lambda width, _: [self.heading(width)])
-        yield self._charts
-        yield self._reading
+        yield from (self._charts, self._reading)[:: -1 if self.READING_FIRST else 1]
         yield Canvas(lambda width, _: [hint_line([*self.hints(), *always], width)])
 
     def on_mount(self) -> None:
@@ -76,14 +78,22 @@ class Sheet(Screen[Cursor]):
 
     def show(self, from_top: bool = False) -> None:
         self._view, self._top = self.view(), self._top * (not from_top)
+        self._row *= not from_top
         self._charts.border_title = Content(plain(self._view.title))
         self._reading.border_title = Content(f"In words · {self.cursor.place.audience}")
         self.on_resize()
         for canvas in self.query(Canvas):
             canvas.redraw()
 
+    @property
+    def link(self) -> Link | None:
+        """The chosen row's."""
+        return self._view.links[self._row] if self._view.links else None
+
     def action_scroll(self, rows: int) -> None:
-        self._top += rows
+        if self._view.links:
+            self._row = min(max(self._row + rows, 0), len(self._view.links) - 1)
+        self._top += rows * (not self._view.links or not self._row)
         self._charts.redraw()
 
     def action_audience(self) -> None:
@@ -99,7 +109,13 @@ class Sheet(Screen[Cursor]):
         self.app.push_screen(HelpScreen(self._view.title, self.GUIDE, self))
 
     def _draw_charts(self, width: int, height: int) -> list[Line]:
-        lines = draw_charts(self._view, width, height)
+        view = self._view
+        if view.links and isinstance(table := view.charts[-1], Table):
+            view = replace(view, charts=[*view.charts[:-1], replace(table, marked=frozenset([1 + self._row]))])
+        lines = draw_charts(view, width, height)
+        if view.links:
+            chosen = len(lines) - len(view.links) + self._row
+            self._top = max(min(self._top, chosen - 1), chosen - height + 1)
         self._top = max(min(self._top, len(lines) - height), 0)
         self._charts.border_subtitle = Content("more: ↓" * (len(lines) - self._top > height))
         return lines[self._top :]

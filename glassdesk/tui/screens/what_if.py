@@ -1,18 +1,33 @@
 """Changing inputs with the keys, and watching the decision follow."""
 
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.screen import Screen
 
-from glassdesk.desk.supposing import Supposing
+from glassdesk.desk.workspace import Workspace
 from glassdesk.records.views import View
 from glassdesk.records.what_if import Dial
 from glassdesk.tui.cursor import Cursor, cycled
 from glassdesk.tui.drawing import Hint, Line, tab_line
 from glassdesk.tui.screens.sheet import Sheet
+from glassdesk.tui.screens.work import attempt
+
+if TYPE_CHECKING:
+    from glassdesk.desk.supposing import Supposing
 
 STEPS = 28
 """From one end of the realistic range to the other."""
+
+
+async def run(desk: Screen[None], workspace: Workspace, cursor: Cursor) -> Cursor | None:
+    def suppose(*_: object) -> "Supposing":
+        from glassdesk.desk.supposing import Supposing
+
+        return Supposing(workspace, cursor.session, cursor.agent, cursor.day, cursor.ticker)
+
+    supposing = await attempt(desk, "What if", suppose, about="Running the agent…")
+    return await desk.app.push_screen_wait(WhatIfScreen(cursor, supposing)) if supposing else None
 
 
 class WhatIfScreen(Sheet):
@@ -32,7 +47,7 @@ class WhatIfScreen(Sheet):
         Binding("0,backspace", "reset", "Back to the recorded values", id="reset"),
     ]
 
-    def __init__(self, cursor: Cursor, supposing: Supposing) -> None:
+    def __init__(self, cursor: Cursor, supposing: "Supposing") -> None:
         super().__init__(cursor)
         self._supposing, self._chosen = supposing, next(iter(supposing.dials), None)
         self._settings: dict[Dial, float] = {}

@@ -22,17 +22,21 @@ Work = Callable[[Report, Callable[[], bool]], Result]
 
 BAR_WIDTH = 16
 MOST_ROWS = 10
+UNNOTICED = 0.1
+"""Seconds. A dialog for quicker work would only flicker."""
 
 
 async def perform(app: App[Any], heading: str, work: Work[Result], about: str = "", skippable: bool = False) -> Result:
     """Run the work in a thread behind a progress dialog. Raises what it raises, or `CancelledError`."""
     screen = WorkScreen(heading, about, skippable)
-    await app.push_screen(screen)
+    job = asyncio.create_task(asyncio.to_thread(work, screen.report, screen.hurried.is_set))
     try:
-        return await asyncio.to_thread(work, screen.report, screen.hurried.is_set)
+        if not (await asyncio.wait([job], timeout=UNNOTICED))[0]:
+            await app.push_screen(screen)
+        return await job
     finally:
         screen.cancelled.set()  # If the app is quitting, this is what ends the thread.
-        if screen.is_active:
+        if screen in app.screen_stack[-1:]:
             await app.pop_screen()
 
 

@@ -1,11 +1,7 @@
-"""A session's decisions as files. `docs/exports.md` describes the fields."""
+"""Decisions and explanations as plain data."""
 
-import csv
-import json
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any, TextIO
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -13,19 +9,20 @@ from glassdesk.records.explanation import Explanation
 from glassdesk.records.features import MARKET_REGIME, REGIMES, TURBULENCE
 from glassdesk.records.orders import REASONS, Order
 from glassdesk.records.session import Action, Session
-from glassdesk.store.files import whole_file
 
 Record = dict[str, Any]
 
 
-def decision_record(session: Session, agent: str, day: int, explanations: Sequence[Explanation]) -> Record:
+def decision_record(session: Session, agent: str, day: int, explanations: Sequence[Explanation], notes: bool) -> Record:
     track, card, date = session.tracks[agent], session.card.agent(agent), session.date_of(day)
     action, market = Action(track.action[day]), session.features.market
 
     def by_ticker(values: np.ndarray) -> dict[str, float]:
-        return {session.card.tickers[column]: _tidy(float(values[column])) for column in np.flatnonzero(values)}
+        return {
+            ticker: _tidy(value) for ticker, value in zip(session.card.tickers, values.tolist(), strict=True) if value
+        }
 
-    record = {
+    record: Record = {
         "agent": agent,
         "date": str(date),
         "action": action.name.lower(),
@@ -38,10 +35,14 @@ def decision_record(session: Session, agent: str, day: int, explanations: Sequen
         "turbulence": float(market[TURBULENCE][day]),
         "in_sample": card.is_in_sample(date) or (False if card.training_known else None),
         "advisory": card.flat is not None,
+        "caught_up": day in session.caught_up,
+        "flagged": session.mark(agent, day).flagged,
         "holdings": by_ticker(track.shares[day]),
         "proposal": by_ticker(track.proposal[day]),
         "orders": [_order_record(order, action) for order in session.orders(agent, day)],
     }
+    if notes:
+        record["notes"] = list(session.mark(agent, day).notes)
     if explanations:
         record["narratives"] = _texts(explanations[0])
         record["explanations"] = [explanation_record(session, explanation) for explanation in explanations]
@@ -62,7 +63,7 @@ def explanation_record(session: Session, explanation: Explanation) -> Record:
         "base_value": attribution.base_value,
         "residual": attribution.residual,
         "trust": attribution.trust,
-        "attributions": [asdict(bar) for bar in attribution.bars],
+        "attributions": [vars(bar) for bar in attribution.bars],
         "writer": explanation.narrative.writer,
         "narratives": _texts(explanation),
     }
@@ -87,31 +88,3 @@ def _order_record(order: Order, action: Action) -> Record:
 
 def _tidy(shares: float) -> float:
     return int(shares) if shares.is_integer() else shares
-
-
-def _write_jsonl(file: TextIO, records: Iterable[Record]) -> None:
-    file.writelines(json.dumps(record, ensure_ascii=False, allow_nan=False) + "\n" for record in records)
-
-
-def _write_csv(file: TextIO, records: Iterable[Record]) -> None:
-    writer = csv.writer(file)
-    for position, record in enumerate(records):
-        row = {name: value for name, value in record.items() if name != "narratives"} | record.get("narratives", {})
-        if not position:
-            writer.writerow(row)
-        writer.writerow(map(_cell, row.values()))
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, dict | list | bool):
-        return json.dumps(value, ensure_ascii=False)
-    # A spreadsheet would run text that starts like a formula.
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
-
-
-FORMATS = {"jsonl": _write_jsonl, "csv": _write_csv}
-
-
-def write_records(path: Path, file_format: str, records: Iterable[Record]) -> None:
-    with whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
-        FORMATS[file_format](file, records)

@@ -1,0 +1,1 @@
+"""Sessions as files for review. `docs/exports.md` describes them."""
