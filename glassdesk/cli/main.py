@@ -1,5 +1,6 @@
 """The `glassdesk` command."""
 
+import atexit
 import gc
 import os
 import sys
@@ -12,10 +13,7 @@ from glassdesk.cli import agents, audit, data, explain, keeping, paper, review, 
 from glassdesk.cli.shared import SessionName, locate, note, open_workspace, say
 from glassdesk.errors import GlassdeskError
 
-app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
 
-
-@app.callback(invoke_without_command=True)
 def desk(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
@@ -33,13 +31,11 @@ def desk(
         _run_app(None)
 
 
-@app.command("open")
 def open_(session: SessionName) -> None:
     """Open a session in the app."""
     _run_app(session)
 
 
-@app.command()
 def paths() -> None:
     """Print where the store and the settings file are."""
     from glassdesk.desk.workspace import Workspace
@@ -69,14 +65,26 @@ def _run_app(name: str | None) -> None:
 
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
-    *(agents.train, sessions.backtest, paper.play, explain.explain, explain.what_if, audit.audit),
-    *(review.review, review.search, review.note, keeping.export, keeping.verify, keeping.backup),
+    *(open_, agents.train, sessions.backtest, paper.play, explain.explain, explain.what_if, audit.audit),
+    *(review.review, review.search, review.note, keeping.export, keeping.verify, keeping.backup, paths),
     *(review.rate, review.ratings, sweep.sweep),
 )
-for command in _COMMANDS:
-    app.command()(command)
-for group, commands in (("data", data.app), ("agents", agents.app), ("sessions", sessions.app), ("paper", paper.app)):
-    app.add_typer(commands, name=group)
+_GROUPS = {"data": data.app, "agents": agents.app, "sessions": sessions.app, "paper": paper.app}
+
+
+def build_app(wanted: str | None) -> typer.Typer:
+    """Every command is listed, but only the one wanted gets its options: all of them take a fifth of a second."""
+    app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(invoke_without_command=True)(desk)
+    for command in _COMMANDS:
+        name = command.__name__.strip("_").replace("_", "-")
+        app.command(name, help=command.__doc__)(command if wanted in (name, None) else lambda: None)
+    for name, group in _GROUPS.items():
+        if wanted in (name, None):
+            app.add_typer(group, name=name)
+        else:
+            app.command(name, help=group.info.help)(lambda: None)
+    return app
 
 
 def main() -> None:
@@ -84,7 +92,10 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     try:
-        app(prog_name="glassdesk")
+        completing = "_GLASSDESK_COMPLETE" in os.environ
+        build_app(None if completing else next((w for w in sys.argv[1:] if w[:1] != "-"), ""))(prog_name="glassdesk")
     except GlassdeskError as error:
         note(f"Error: {error}")
         sys.exit(error.exit_status)
+    finally:
+        atexit.register(gc.freeze)  # Or exiting would take a fifth of a second to walk every imported module.

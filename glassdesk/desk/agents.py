@@ -32,9 +32,13 @@ def find_agents(workspace: Workspace, names: Sequence[str], dataset: str) -> lis
 
 
 def load_agent(workspace: Workspace, card: AgentCard, states: int = 1) -> "Agent":
-    """On the device that suits batches of this many states."""
+    return load_agents(workspace, [card], states)[0]
+
+
+def load_agents(workspace: Workspace, cards: Sequence[AgentCard], states: int = 1) -> list["Agent"]:
+    """Each on the device that suits batches of this many states."""
     from glassdesk.engine.agent import Agent
 
     with workspace.database.reading() as connection:
-        tensors = agents.load_tensors(connection, card.name)
-    return Agent(card, tensors).placed(workspace.settings.hardware.device, states)
+        loaded = [Agent(card, agents.load_tensors(connection, card.name)) for card in cards]
+    return [agent.placed(workspace.settings.hardware.device, states) for agent in loaded]

@@ -30,11 +30,13 @@ def document(
     provenance: Mapping[str, Any],
 ) -> Document:
     session, card = reviewer.session, reviewer.session.card
-    reviews = [reviewer.views(agent, days) for agent in agents]
-    review = [_entry(views["Summary"]) for views in reviews]
-    review += [replace(_entry(views["Tickers"]), paragraphs=()) for views in reviews]
-    chapters = {"Scores": _scores(session, agents, days), "Review": [*review, _entry(reviews[0]["Worth a look"])]}
-    chapters |= {f"Audit of {card.label(agent)}": list(_audit(session, audits, agent)) for agent in audits}
+    reviews = [reviewer.views(agent, days, agents) for agent in agents]
+    by_ticker = [replace(_entry(views["Tickers"]), paragraphs=()) for views in reviews]
+    chapters = {
+        "Review": [*(_entry(views["Summary"]) for views in reviews), _entry(reviews[0]["Worth a look"]), *by_ticker],
+        "Scores": _scores(session, agents, days),
+        **{f"Audit of {card.label(agent)}": list(_audit(session, audits, agent)) for agent in audits},
+    }
     facts = [(name, value if isinstance(value, str) else json.dumps(value)) for name, value in _flattened(provenance)]
     chapters |= {"Decisions": list(decisions), "How it was made": [Entry("", (), [Table("", [("", ""), *facts], 2)])]}
     period = f"{session.date_of(days[0])} to {session.date_of(days[-1])}"

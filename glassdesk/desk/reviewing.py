@@ -1,5 +1,6 @@
 """Looking back at a range of days."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -21,7 +22,8 @@ class Reviewer:
     def review(self, account: str, days: range) -> Review:
         return review(self.session, self._quotes, account, days)
 
-    def views(self, account: str, days: range) -> dict[str, View]:
+    def views(self, account: str, days: range, agents: Sequence[str] = ()) -> dict[str, View]:
+        """The decisions worth a look are those of `agents`, or of all."""
         session, found = self.session, self.review(account, days)
         look = "The strongest switches, the closest calls, the sharpest disagreements, forced sales and the worst days."
         marked = leads.marked(session, days)
@@ -29,7 +31,7 @@ class Reviewer:
             "Summary": words.swings_view(session, found),
             "Tickers": words.tickers_view(session, found),
             "Days": words.days_view(session, found),
-            "Worth a look": words.leads_view(session, "Decisions worth a look", self._leads(days), look),
+            "Worth a look": words.leads_view(session, "Decisions worth a look", self._leads(days, agents), look),
             "Notes": words.leads_view(session, "Notes and flags", marked, f"{count(len(marked), 'decision')} marked."),
         }
 
@@ -48,8 +50,8 @@ class Reviewer:
             "marked": lead_records(session, leads.marked(session, days)),
         }
 
-    def _leads(self, days: range) -> list[Lead]:
-        return leads.worth_a_look(self.session, [card.name for card in self.session.card.agents], days)
+    def _leads(self, days: range, agents: Sequence[str] = ()) -> list[Lead]:
+        return leads.worth_a_look(self.session, agents or [card.name for card in self.session.card.agents], days)
 
     def _figures(self, found: Review) -> dict[str, Any]:
         date_of = self.session.date_of

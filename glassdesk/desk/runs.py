@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from glassdesk.desk.agents import load_agent
+from glassdesk.desk.agents import load_agents
 from glassdesk.desk.workspace import Workspace
 from glassdesk.engine import baselines
 from glassdesk.engine.backtest import Strategy, following, run_backtest
@@ -35,7 +35,8 @@ class Run:
         past = tradable(self.prices, self.market.dates[-1])
         least_variance = baselines.minimum_variance(past, len(past.dates) - len(self.market.dates))
         plans = {EQUAL_WEIGHT: baselines.equal_weight, MINIMUM_VARIANCE: least_variance}
-        return {card.name: following(load_agent(self.workspace, card), self.market) for card in self.card.agents} | {
+        agents = load_agents(self.workspace, self.card.agents)
+        return {agent.card.name: following(agent, self.market) for agent in agents} | {
             name: baselines.at_same_close(plan) if self.card.fills_at_once(name) else plan
             for name, plan in plans.items()
         }

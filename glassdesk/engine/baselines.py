@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import date
 
 import numpy as np
-from scipy.optimize import nnls
 
 from glassdesk.engine.backtest import NO_ORDERS, Choice, Strategy
 from glassdesk.engine.conditions import COVARIANCE_DAYS, LEAST_COVARIANCE_DAYS, daily_returns, shrunk_covariance
@@ -49,6 +48,8 @@ def minimum_variance(prices: Prices, start: int) -> Strategy:
 
 def least_variance(covariance: Floats) -> Floats:
     """Minimising x'Σx − 2·sum(x) over x ≥ 0 is a least-squares problem, and x has the right proportions."""
+    from scipy.optimize import nnls  # Slow to import, and a paper step needs it once a month.
+
     root = np.linalg.cholesky(covariance)
     weights, _ = nnls(root.T, np.linalg.solve(root, np.ones(len(root))))
     return weights / weights.sum()

@@ -1,10 +1,14 @@
 """When the markets of some tickers open and close."""
 
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, timedelta
+from contextlib import suppress
+from datetime import UTC, date, datetime
 from functools import cache
+from importlib import metadata
 
 import pandas as pd
+
+from glassdesk.settings import home_folder
 
 _BY_SUFFIX = {
     "AS": "XAMS", "AX": "XASX", "BO": "XBOM", "BR": "XBRU", "CO": "XCSE", "DE": "XETR", "F": "XFRA", "HE": "XHEL",
@@ -13,7 +17,6 @@ _BY_SUFFIX = {
 }  # fmt: skip
 """Yahoo's suffixes."""
 WEEKDAYS, EVERY_DAY = "24/5", "24/7"
-MARGIN = timedelta(20)
 
 
 class Hours:
@@ -47,11 +50,24 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-@cache
 def _schedule(exchange: str, day: date) -> pd.DataFrame:
+    return _around_year(exchange, day.year)
+
+
+@cache
+def _around_year(exchange: str, year: int) -> pd.DataFrame:
+    """Kept on disk, since building a calendar would be a sixth of a paper step."""
+    name = f"{exchange.replace('/', '-')}-{year}-{metadata.version('exchange-calendars')}.parquet"
+    path = home_folder() / "calendars" / name
+    with suppress(OSError, ValueError):
+        return pd.read_parquet(path)
     import exchange_calendars
 
     try:
-        return exchange_calendars.get_calendar(exchange, day - MARGIN, day + MARGIN).schedule
+        table = exchange_calendars.get_calendar(exchange, date(year - 1, 12, 1), date(year + 1, 1, 31)).schedule
     except ValueError:  # Some exchanges' holidays are known only for certain years.
-        return _schedule(WEEKDAYS, day)
+        return _around_year(WEEKDAYS, year)
+    with suppress(OSError):
+        path.parent.mkdir(exist_ok=True)
+        table.to_parquet(path)
+    return table

@@ -1,12 +1,11 @@
 """The features of flat agents, as FinRL computes them. A processed file's own columns come first."""
 
 from collections.abc import Iterable
-from operator import itemgetter
 
 import numpy as np
 import pandas as pd
 
-from glassdesk.engine.indicators import INDICATORS, ticker_features
+from glassdesk.engine.indicators import INDICATORS, from_stockstats, ticker_features
 from glassdesk.errors import GlassdeskError
 from glassdesk.records.agent import AgentCard
 from glassdesk.records.arrays import Floats
@@ -49,7 +48,7 @@ def _per_ticker(prices: Prices, names: list[str]) -> dict[str, Floats]:
     for column in set(MARKET_WIDE).intersection(columns.values()) - set(given):
         given[column] = _market_wide(prices, column)[:, None] + 0 * prices.close
     features = {name: given[column].astype(np.float32) for name, column in columns.items() if column in given}
-    if computed := {name: itemgetter(column) for name, column in columns.items() if column not in given}:
+    if computed := {name: from_stockstats(column) for name, column in columns.items() if column not in given}:
         try:
             features |= ticker_features(prices, computed)
         except (KeyError, UserWarning, ValueError) as error:

@@ -37,7 +37,7 @@ def worth_a_look(session: Session, agents: Sequence[str], days: range) -> list[L
             Lead("close call", agent, day, f"{Action(action[cell]).name.lower()}, at {signed(preference[cell], 3)} bp")
             for agent, day, cell in top(-abs(preference), contested)
         ),
-        *_disagreements(session, days),
+        *_disagreements(session, agents, days),
         *(
             Lead("forced sale", agent, day, f"the stop sold {percent(invested[cell], 0)} of the account")
             for agent, day, cell in top(invested, (action == Action.STOP) & (invested > 1e-9))
@@ -49,9 +49,9 @@ def worth_a_look(session: Session, agents: Sequence[str], days: range) -> list[L
     ]
 
 
-def _disagreements(session: Session, days: range) -> Iterator[Lead]:
+def _disagreements(session: Session, agents: Sequence[str], days: range) -> Iterator[Lead]:
     """One agent buys a ticker on the evening that another sells it. The smaller of the two trades counts."""
-    agents, tickers = [card.name for card in session.card.agents], session.card.tickers
+    tickers = session.card.tickers
     trades = np.zeros((len(agents), len(session.dates), len(tickers)), np.float32)
     for table, track in zip(trades, map(session.tracks.__getitem__, agents), strict=True):
         log = track.orders

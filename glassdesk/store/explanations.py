@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 from glassdesk.records.explanation import Attribution, Bar, Explanation, Narrative, Question
 from glassdesk.records.session import Session
+from glassdesk.store.cards import from_json
 from glassdesk.store.database import Connection
 
 
@@ -30,7 +31,7 @@ def save_explanations(connection: Connection, session: Session, explanations: It
 
 def load_explanations(connection: Connection, session: Session, days: range) -> dict[Question, Explanation]:
     rows = connection.execute(
-        """SELECT agent, date, ticker, reference, method, output, base_value, bars, seed, samples, trust,
+        """SELECT agent, date, ticker, reference, method, output, base_value, to_json(bars), seed, samples, trust,
                   writer, novice, expert
            FROM attributions JOIN narratives USING (session, agent, date, ticker, reference, method)
            WHERE session = ? AND date BETWEEN ? AND ?""",
@@ -39,6 +40,6 @@ def load_explanations(connection: Connection, session: Session, days: range) -> 
     found = {}
     for agent, date, ticker, reference, method, output, base_value, bars, seed, samples, trust, *texts in rows:
         question = Question(agent, session.day_of(date), ticker or None, reference, method)
-        attribution = Attribution(output, base_value, tuple(Bar(**bar) for bar in bars), seed, samples, trust)
+        attribution = Attribution(output, base_value, from_json(tuple[Bar, ...], bars), seed, samples, trust)
         found[question] = Explanation(question, attribution, Narrative(*texts))
     return found

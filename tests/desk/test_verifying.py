@@ -33,7 +33,8 @@ def test_an_edited_row_is_named(made, cli, edit, named):
 
 
 def test_a_planted_look_ahead_is_caught_even_while_the_code_still_has_it(made, monkeypatch):
-    monkeypatch.setitem(indicators.INDICATORS, "rsi", lambda bars: bars["rsi_30"].shift(-1).ffill())
+    honest = indicators.INDICATORS["rsi"]
+    monkeypatch.setitem(indicators.INDICATORS, "rsi", lambda bars: honest(bars).shift(-1).ffill())
     verdict = verify(made, backtest(made, "made", ["made-ppo"]).card.name)
     assert not verdict.ok and "rsi for T000" in verdict.message and "prices that end on" in verdict.message
 

@@ -1,7 +1,9 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
+import stockstats
 from sklearn.covariance import oas
 
 from glassdesk.engine.conditions import market_features, shrunk_covariance
@@ -28,6 +30,22 @@ def test_features_do_not_depend_on_the_price_level():
     scaled = ticker_features(replace(prices, adj_close=prices.close * [0.001, 1, 700]))
     for name, values in ticker_features(prices).items():
         np.testing.assert_allclose(scaled[name], values, rtol=1e-4, atol=1e-4, err_msg=name)
+
+
+def test_indicators_equal_stockstats_on_each_tickers_own_rows():
+    prices = awkward_prices()
+    features = ticker_features(prices)
+    for column in range(6):
+        rows = np.flatnonzero(~np.isnan(prices.close[:, column]))
+        bars = stockstats.wrap(pd.DataFrame({n: getattr(prices, n)[rows, column] for n in ("close", "high", "low")}))
+        width = bars["boll_ub"] - bars["boll_lb"]
+        expected = {name: bars[f"{name}_30"] for name in ("rsi", "cci", "dx")} | {
+            "macd_percent": 100 * bars["macd"] / bars["close"],
+            "band_position": 100 * (bars["close"] - bars["boll_lb"]) / width,
+            "band_width": 100 * width / bars["boll"],
+        }
+        for name, values in expected.items():
+            np.testing.assert_allclose(features[name][rows[WARM_UP:], column], values[WARM_UP:], 1e-6, err_msg=name)
 
 
 def test_warm_up_pauses_and_endings_are_masked():

@@ -35,7 +35,7 @@ def account(lens: Lens) -> View:
     expert = (
         f"The typical allocation explains {signed(typical, 0)} and the tilts {signed(tilted, 0)}; the largest "
         f"indicator tilt is {lead}, at {signed(tilts[lead], 0)}. Staying adds {signed(parts[STAYING], 0)}, the rules "
-        f"{signed(parts[RULES], 0)} and fees −{fees}. Each proposal is credited from its fill onward."
+        f"{signed(parts[RULES], 0)} and fees {signed(parts[FEES], 0)}. Each proposal is credited from its fill onward."
     )
     return View(f"What made or lost {lens.label}'s money", [chart], lens.say(" ".join(novice), expert))
 

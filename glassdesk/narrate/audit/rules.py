@@ -71,7 +71,8 @@ def _tree(lens: Lens, rules: Rules, column: int, subject: str) -> View:
         guess, why = LABELS[rules.nodes[leaf].label], listed(conditions(rules, int(leaf), lens.expert))
         outcome = "the agent's label was the same" if guess == LABELS[label] else f"the agent's was {LABELS[label]}"
         today = f"For {subject} on {date} the tree says {guess}{f', as {why}' * bool(why)}; {outcome}."
-    return View(f"Rules that {lens.label} seems to follow", [table], f"{today} {_fit(lens, rules)}")
+    whole = ", for the whole portfolio" * (rules is lens.audit.portfolio_rules)
+    return View(f"Rules that {lens.label} seems to follow{whole}", [table], f"{today} {_fit(lens, rules)}")
 
 
 def _branches(rules: Rules, expert: bool, place: int = 0, indent: str = "") -> Iterator[tuple[int, list[str]]]:

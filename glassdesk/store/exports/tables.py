@@ -1,11 +1,12 @@
 """Decision records as JSON Lines, CSV and Parquet."""
 
 import csv
-import json
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any
+
+from pydantic_core import to_json
 
 from glassdesk.store.exports.records import Record
 
@@ -13,8 +14,8 @@ ROWS_AT_ONCE = 1000
 
 
 def write_jsonl(path: Path, records: Iterable[Record]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(json.dumps(record, ensure_ascii=False, allow_nan=False) + "\n" for record in records)
+    with path.open("wb") as file:
+        file.writelines(to_json(record, inf_nan_mode="null") + b"\n" for record in records)
 
 
 def write_csv(path: Path, records: Iterable[Record]) -> None:
@@ -30,7 +31,7 @@ def write_csv(path: Path, records: Iterable[Record]) -> None:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, dict | list | bool):
-        return json.dumps(value, ensure_ascii=False)
+        return to_json(value).decode()
     # A spreadsheet would run text that starts like a formula.
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
 
@@ -39,7 +40,7 @@ def write_parquet(path: Path, records: Iterable[Record]) -> None:
     import pyarrow as pa
     from pyarrow import parquet
 
-    rows = (record | {"provenance": json.dumps(record["provenance"])} for record in records)
+    rows = (record | {"provenance": to_json(record["provenance"]).decode()} for record in records)
     batch = list(islice(rows, ROWS_AT_ONCE))
     written, stored = (pa.schema({name: _types(day)[name] for name in batch[0]}) for day in (pa.string(), pa.date32()))
     with parquet.ParquetWriter(path, stored, compression="zstd") as writer:
