@@ -3,7 +3,7 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import platformdirs
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -42,6 +42,18 @@ class AppSettings(Section):
     days_per_second: float = Field(default=4, ge=0.25, le=32)
 
 
+class NarratorSettings(Section):
+    provider: Literal["built-in", "openai", "anthropic", "local"] = "built-in"
+    model: str = ""
+    url: str = Field(default="http://127.0.0.1:8080/v1", pattern="^https?://")
+    daily_requests: int = Field(default=100, ge=0, le=1_000_000)
+    timeout_seconds: float = Field(default=60, gt=0, le=3600)
+    concurrency: int = Field(default=4, ge=1, le=32)
+
+
+PROVIDERS = get_args(NarratorSettings.model_fields["provider"].annotation)
+
+
 class StoreSettings(Section):
     lock_wait_seconds: float = Field(default=30, ge=0, le=3600)
 
@@ -53,6 +65,7 @@ class Settings(BaseSettings):
     training: TrainingSettings = TrainingSettings()
     hardware: HardwareSettings = HardwareSettings()
     app: AppSettings = AppSettings()
+    narrator: NarratorSettings = NarratorSettings()
     store: StoreSettings = StoreSettings()
 
     @classmethod

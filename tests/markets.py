@@ -9,7 +9,7 @@ from scipy.signal import lfilter
 from glassdesk.engine.market import Market
 from glassdesk.engine.quotes import Quotes
 from glassdesk.records.agent import AgentCard, Split
-from glassdesk.records.features import SHOCK, Features
+from glassdesk.records.features import DAILY_RETURN, SHOCK, Features
 from glassdesk.records.orders import Terms
 from glassdesk.records.prices import PRICE_COLUMNS, Prices
 from glassdesk.records.session import Session
@@ -93,7 +93,7 @@ def card_for(market, algorithm, training_days, seed=0):
     days = first, first + int(0.85 * (training_days - first)), training_days - 1
     split = Split(*(market.dates[day].item() for day in days))
     conditions = tuple(name for name in market.features.market if name != SHOCK)
-    features = tuple(market.features.ticker), conditions
+    features = tuple(name for name in market.features.ticker if name != DAILY_RETURN), conditions
     return AgentCard(f"test-{algorithm}", algorithm, "test", 0, split, market.tickers, *features, seed, 10.0)
 
 

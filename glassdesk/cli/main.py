@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from glassdesk.cli import agents, audit, data, explain, keeping, paper, review, sessions, sweep
+from glassdesk.cli import agents, audit, data, explain, keeping, narrate, paper, review, sessions, sweep
 from glassdesk.cli.shared import SessionName, locate, note, open_workspace, say
 from glassdesk.errors import GlassdeskError
 
@@ -69,7 +69,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     *(review.review, review.search, review.note, keeping.export, keeping.verify, keeping.backup, paths),
     *(review.rate, review.ratings, sweep.sweep),
 )
-_GROUPS = {"data": data.app, "agents": agents.app, "sessions": sessions.app, "paper": paper.app}
+_GROUPS = {"data": data.app, "agents": agents.app, "sessions": sessions.app, "paper": paper.app, "narrate": narrate.app}
 
 
 def build_app(wanted: str | None) -> typer.Typer:

@@ -18,8 +18,9 @@ from glassdesk.cli.shared import (
     print_view,
     say,
 )
-from glassdesk.records.explanation import SHAPLEY, TYPICAL
+from glassdesk.records.explanation import BUILT_IN, SHAPLEY, TYPICAL
 from glassdesk.records.marks import SCALES, Rating
+from glassdesk.records.telling import Request
 
 Score = Annotated[int | None, typer.Option(metavar="1-5")]
 
@@ -131,11 +132,15 @@ def rate(
     """
     from glassdesk.desk import marking
     from glassdesk.desk.explaining import Explainer, ask
+    from glassdesk.desk.narrating import Narrator
 
     workspace, opened, _ = open_named(session, app={"audience": audience})
-    explanation = Explainer(workspace, opened).explain(ask(opened, agent, day, ticker, TYPICAL, SHAPLEY))
+    request = Request(ask(opened, agent, day, ticker, TYPICAL, SHAPLEY), workspace.settings.app.audience)
+    told = Narrator(workspace, Explainer(workspace, opened)).stored(request)
     scores: dict[str, Any] = dict(zip(SCALES, (clarity, trust, transparency, usefulness, actionability), strict=True))
-    marking.rate(workspace, opened, explanation, workspace.settings.app.audience, Rating(scores, prefer))
+    marking.rate(
+        workspace, opened, request.question, request.audience, told.author if told else BUILT_IN, Rating(scores, prefer)
+    )
     say("Rated. `glassdesk ratings` gives the summary.")
 
 

@@ -1,5 +1,6 @@
 """Explanations of a session's decisions: from memory, from the store, or worked out and then stored."""
 
+import threading
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -8,8 +9,8 @@ from typing import TYPE_CHECKING
 from glassdesk.desk.agents import load_agent
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError, TryLaterError, check_choice
-from glassdesk.narrate.facts import gather
-from glassdesk.narrate.vocabulary import TERMS, label
+from glassdesk.narrate.facts import Facts, gather
+from glassdesk.narrate.vocabulary import TERMS, label, term
 from glassdesk.narrate.writer import narrate
 from glassdesk.records.explanation import (
     BY_INPUT,
@@ -17,6 +18,7 @@ from glassdesk.records.explanation import (
     REFERENCES,
     SHAPLEY,
     TYPICAL,
+    Attribution,
     Explanation,
     Question,
     is_conditional,
@@ -27,6 +29,7 @@ from glassdesk.store.exports.records import explanation_record
 
 if TYPE_CHECKING:
     from glassdesk.engine.agent import Agent
+    from glassdesk.explain.reward import RewardDrivers
 
 __all__ = ["TERMS", "Explainer", "ask", "explanation_record", "label", "nearest_question"]
 
@@ -57,15 +60,13 @@ def nearest_question(session: Session, question: Question) -> Question:
 
 
 class Explainer:
-    """One thread at a time may call `explain` and `save`. Any may call `known`.
-
-    `session` may be replaced by a later state of itself, as what has been decided never changes.
-    """
+    """Any thread may call it. `session` may be replaced by a later state of itself: a decision never changes."""
 
     def __init__(self, workspace: Workspace, session: Session, days_at_once: int = 32) -> None:
         """Stored explanations are read in blocks of so many days."""
         self._workspace, self.session, self._block = workspace, session, days_at_once
-        self._agents: dict[str, Agent] = {}
+        self._agents: dict[str, tuple[Agent, RewardDrivers]] = {}
+        self._turn = threading.RLock()
         self._known: dict[Question, Explanation] = {}
         self._blocks_read: set[int] = set()
         self._unsaved: list[Explanation] = []
@@ -75,32 +76,47 @@ class Explainer:
         return self._known.get(question)
 
     def explain(self, question: Question) -> Explanation:
-        self._read_around(question.day)
-        if question not in self._known:
-            from glassdesk.explain.attribution import STATES, attribute  # Not needed for a first frame.
+        with self._turn:
+            self._read_around(question.day)
+            if question not in self._known:
+                from glassdesk.explain.attribution import attribute  # Not needed for a first frame.
 
-            attribution = attribute(self._agent(question.agent, STATES), self.session, question)
-            narrative = narrate(gather(self.session, question, attribution))
-            self._known[question] = Explanation(question, attribution, narrative)
-            self._unsaved.append(self._known[question])
-        return self._known[question]
+                attribution = attribute(self.agent(question.agent), self.session, question)
+                self._known[question] = Explanation(question, attribution, narrate(self._facts(question, attribution)))
+                self._unsaved.append(self._known[question])
+            return self._known[question]
+
+    def facts(self, question: Question) -> Facts:
+        return self._facts(question, self.explain(question).attribution)
 
     def save(self, place: Place | None = None, patience: float | None = None) -> None:
         """Store what has been worked out since the last call, and where the user is."""
-        if not self._unsaved and place is None:
-            return
-        with self._workspace.database.writing(patience) as connection:
-            sessions.current_card(connection, self.session.card)
-            if self._unsaved:
-                explanations.save_explanations(connection, self.session, self._unsaved)
-            if place:
-                sessions.save_place(connection, self.session.card.name, place)
-        self._unsaved = []
+        with self._turn:
+            if not self._unsaved and place is None:
+                return
+            with self._workspace.database.writing(patience) as connection:
+                sessions.current_card(connection, self.session.card)
+                if self._unsaved:
+                    explanations.save_explanations(connection, self.session, self._unsaved)
+                if place:
+                    sessions.save_place(connection, self.session.card.name, place)
+            self._unsaved = []
 
-    def _agent(self, name: str, states: int) -> "Agent":
-        if name not in self._agents:
-            self._agents[name] = load_agent(self._workspace, self.session.card.agent(name), states)
-        return self._agents[name]
+    def agent(self, name: str) -> "Agent":
+        from glassdesk.explain.attribution import STATES
+        from glassdesk.explain.reward import RewardDrivers
+
+        with self._turn:
+            if name not in self._agents:
+                agent = load_agent(self._workspace, self.session.card.agent(name), STATES)
+                self._agents[name] = agent, RewardDrivers(agent, lambda player: term(player).motif)
+            return self._agents[name][0]
+
+    def _facts(self, question: Question, attribution: Attribution) -> Facts:
+        self.agent(question.agent)
+        return gather(
+            self.session, question, attribution, self._agents[question.agent][1].on(self.session, question.day)
+        )
 
     def _read_around(self, day: int) -> None:
         if (block := day // self._block) in self._blocks_read:

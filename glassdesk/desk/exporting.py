@@ -1,5 +1,6 @@
 """A session's decisions as a file for review."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -9,13 +10,15 @@ from glassdesk.desk.explaining import Explainer
 from glassdesk.desk.provenance import provenance
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError, check_choice
-from glassdesk.records.explanation import Explanation, Question
+from glassdesk.records.explanation import BUILT_IN, Explanation, Question
 from glassdesk.records.progress import Progress, Report, silent
 from glassdesk.records.session import Session
+from glassdesk.records.telling import Request, Telling
 from glassdesk.store.exports import tables
-from glassdesk.store.exports.records import decision_record
+from glassdesk.store.exports.records import decision_record, telling_record
 from glassdesk.store.exports.session_file import write_session_file
 from glassdesk.store.files import whole_file
+from glassdesk.store.tellings import load_tellings
 
 _TABLES = {"jsonl": tables.write_jsonl, "csv": tables.write_csv, "parquet": tables.write_parquet}
 FORMATS = (*_TABLES, "duckdb", "md", "html")
@@ -62,11 +65,14 @@ def export(
         raise GlassdeskError("None of those decisions is flagged, so there is nothing to export.")
     origin = provenance(workspace, session.card)
     decisions = _explained(workspace, session, chosen, selection.explained and file_format != "duckdb", report)
+    retold = _retold(workspace, session, selection.notes)
     with whole_file(path) as partial:
         if file_format in _TABLES:
             origins = {agent: origin | {"agents": {agent: origin["agents"][agent]}} for agent in agents}
             records = (
-                decision_record(session, agent, day, found, selection.notes) | {"provenance": origins[agent]}
+                decision_record(session, agent, day, found, selection.notes)
+                | ({"retold": [telling_record(*each) for each in retold[agent, day]]} if found else {})
+                | {"provenance": origins[agent]}
                 for agent, day, found in decisions
             )
             _TABLES[file_format](partial, records)
@@ -80,13 +86,27 @@ def export(
             from glassdesk.desk import auditing, reporting, reviewing
             from glassdesk.store.exports import markdown, page
 
-            entries = [reporting.decision_entry(session, *decision, selection.notes) for decision in decisions]
+            entries = [
+                reporting.decision_entry(session, *each, retold[each[:2]], selection.notes) for each in decisions
+            ]
             audits = auditing.audit(workspace, session, days, agents, report=report) if selection.audited else {}
             reviewer = reviewing.Reviewer(workspace, replace(session, marks={}))
             document = reporting.document(reviewer, agents, days, audits, entries, origin)
             (page.write_page if file_format == "html" else markdown.write_markdown)(partial, document)
     report(Progress("Exporting", 1, 1))
     return len(chosen)
+
+
+def _retold(
+    workspace: Workspace, session: Session, notes: bool
+) -> dict[tuple[str, int], list[tuple[Request, Telling]]]:
+    """The checked texts that models have already written. The user's questions are as private as their notes."""
+    found = defaultdict(list)
+    with workspace.database.reading() as connection:
+        for request, telling in load_tellings(connection, session):
+            if telling.author != BUILT_IN and (notes or not request.asked):
+                found[request.question.agent, request.question.day].append((request, telling))
+    return found
 
 
 def _explained(

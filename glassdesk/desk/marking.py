@@ -7,7 +7,7 @@ from typing import Any
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError, check_choice
 from glassdesk.formats import known, number, plain
-from glassdesk.records.explanation import Explanation
+from glassdesk.records.explanation import Question
 from glassdesk.records.marks import PREFERENCES, SCALES, Rating
 from glassdesk.records.session import Session
 from glassdesk.records.views import Table, View
@@ -41,14 +41,15 @@ def set_flag(workspace: Workspace, session: Session, agent: str, day: int, flagg
     return _change(workspace, session, agent, day, marks.set_flag, flagged)
 
 
-def rate(workspace: Workspace, session: Session, explanation: Explanation, audience: str, rating: Rating) -> None:
+def rate(
+    workspace: Workspace, session: Session, question: Question, audience: str, writer: str, rating: Rating
+) -> None:
     """A later rating of the same text replaces the earlier."""
     scores = [score for score in rating.scores.values() if score is not None]
     if not all(1 <= score <= 5 for score in scores) or not (scores or rating.preferred):
         raise GlassdeskError(f"Give 1 to 5 on any of {', '.join(SCALES)}, or a preferred format.")
     rating = replace(rating, preferred=rating.preferred and check_choice("format", rating.preferred, PREFERENCES))
-    question = explanation.question
-    text = question.ticker or "", audience, explanation.narrative.writer
+    text = question.ticker or "", audience, writer
     _change(workspace, session, question.agent, question.day, marks.save_rating, text, rating)
 
 

@@ -16,6 +16,7 @@ from glassdesk.records.audit import Audit
 from glassdesk.records.explanation import Explanation
 from glassdesk.records.orders import REASONS
 from glassdesk.records.session import Action, Session
+from glassdesk.records.telling import Request, Telling
 from glassdesk.records.views import Bars, Chart, Document, Entry, Plot, Series, Table, View
 
 LEADING_BARS, LEADING_ORDERS = 5, 6
@@ -44,13 +45,23 @@ def document(
     return Document(f"Glassdesk: {card.name}", subtitle, chapters)
 
 
-def decision_entry(session: Session, agent: str, day: int, explanations: Sequence[Explanation], notes: bool) -> Entry:
+def decision_entry(
+    session: Session,
+    agent: str,
+    day: int,
+    explanations: Sequence[Explanation],
+    retold: Sequence[tuple[Request, Telling]],
+    notes: bool,
+) -> Entry:
     mark, action = session.mark(agent, day), Action(session.tracks[agent].action[day])
     labels = ["flagged"] * mark.flagged + ["caught up"] * (day in session.caught_up)
     title = " · ".join([str(session.date_of(day)), session.card.label(agent), action.name.lower(), *labels])
     paragraphs = [("Note", note) for note in mark.notes if notes]
     for explanation in explanations[:1]:
         paragraphs += [("Novice", explanation.narrative.novice), ("Expert", explanation.narrative.expert)]
+    paragraphs += [
+        (f"{told.author}, {how.audience}, {how.asked or how.mode}", told.text) for how, told in retold if explanations
+    ]
     charts: list[Chart] = [_bars(session, each) for each in explanations if each.attribution.bars]
     return Entry(title, paragraphs, charts + _orders(session, agent, day))
 

@@ -9,7 +9,7 @@ import numpy as np
 from glassdesk.engine.quotes import Quotes, quotes_of
 from glassdesk.records.agent import AgentCard
 from glassdesk.records.arrays import Dates, Ints, Mask
-from glassdesk.records.features import Features
+from glassdesk.records.features import DAILY_RETURN, Features
 from glassdesk.records.prices import Prices
 
 
@@ -67,14 +67,17 @@ def is_active(bars: Mask) -> Mask:
 def build_market(prices: Prices, cards: Sequence[AgentCard] = (), until: np.datetime64 | None = None) -> Market:
     """From `tradable` prices, with the usual features and any others that these agents read."""
     # These need pandas, which training workers and explanations can do without.
-    from glassdesk.engine.conditions import market_features
+    from glassdesk.engine.conditions import daily_returns, market_features
     from glassdesk.engine.flat_features import flat_features
     from glassdesk.engine.indicators import ticker_features
 
     # Later splits are part of the vendor's adjustment, so they are undone before the later days are cut off.
     quotes, prices = quotes_of(prices, is_traded_as_quoted(prices, cards)), tradable(prices, until)
     flat = flat_features(prices, cards)
-    features = Features({**ticker_features(prices), **flat.ticker}, {**market_features(prices), **flat.market})
+    returns = {DAILY_RETURN: (100 * daily_returns(prices)).to_numpy(np.float32)}
+    features = Features(
+        {**ticker_features(prices), **flat.ticker, **returns}, {**market_features(prices), **flat.market}
+    )
     return Market(prices.dates, prices.tickers, quotes.until(len(prices.dates)), features)
 
 

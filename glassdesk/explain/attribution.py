@@ -40,6 +40,11 @@ class Scene:
     def has_say(self, ticker: str) -> bool:
         return ticker in self.tickers and bool(self.today.available[0, self.tickers.index(ticker)])
 
+    @property
+    def layout(self) -> bytes:
+        """The same on days with the same tickers."""
+        return self.columns.tobytes() + self.today.available.tobytes()
+
     def beside(self, training: State) -> State:
         return references.training_days(self.agent, training, self.today, self.tickers)
 
@@ -73,7 +78,7 @@ def attribute(agent: Agent, session: Session, question: Question) -> Attribution
     ]
     bars.sort(key=lambda bar: -abs(bar.value))
     trust = masking.trust(game, found.values)
-    return Attribution(float(game.outcome), float(found.base_value), tuple(bars), seed, found.samples, trust)
+    return Attribution(float(game.outcome), float(found.base_value), tuple(bars), seed, found.samples, *trust)
 
 
 def game_of(agent: Agent, session: Session, question: Question) -> Game | None:

@@ -11,8 +11,8 @@ LEADING_BARS = 4
 MOST_POINTS = 12
 
 
-def trust(game: Game, values: Floats) -> float | None:
-    """The share of what masking does that one output's bars predict. None if masking does nothing.
+def trust(game: Game, values: Floats) -> tuple[float | None, float | None, float | None]:
+    """For one output's bars, the three trust figures of an `Attribution`. None if masking does nothing.
 
     The leading one, two, three and four bars are masked, and then all but those.
     """
@@ -20,8 +20,9 @@ def trust(game: Game, values: Floats) -> float | None:
     masked = np.vstack([leading, ~leading])
     actual = game.outcome - game.worth(~masked)
     if abs(actual).sum() < 1e-6:
-        return None
-    return max(1 - float(abs(actual - masked @ values).sum() / abs(actual).sum()), 0.0)
+        return None, None, None
+    leaders, others = abs(actual.reshape(2, -1)[:, 1]).tolist()
+    return max(1 - float(abs(actual - masked @ values).sum() / abs(actual).sum()), 0.0), leaders, others
 
 
 def ranks(values: Floats) -> Ints:

@@ -1,23 +1,28 @@
 """The built-in note for an analyst: the same story, with the numbers."""
 
 from glassdesk.formats import count, listed, number, percent, shares, signed
+from glassdesk.narrate.claims import DECISION, ORDERS, PROPOSAL, Claim, claims_of, decision_claims
 from glassdesk.narrate.facts import Facts, Move
 from glassdesk.narrate.vocabulary import in_sentence, spell, term
-from glassdesk.records.explanation import METHODS, Bar, is_conditional
+from glassdesk.records.explanation import Bar, is_conditional
 from glassdesk.records.orders import REASONS
 from glassdesk.records.session import ADOPTING, Action
 
 
-def write(facts: Facts) -> str:
+def claims(facts: Facts) -> list[Claim]:
     if facts.frozen:
-        reasons = ["The policy is frozen: its output has stopped following its inputs, so no driver is named."]
+        frozen = "The policy is frozen: the output has stopped following the inputs, so no driver is named."
+        reasons = [Claim("caveat", frozen, required=True)]
     else:
         reasons = _ticker(facts, facts.subject) if facts.subject else _preference(facts)
-        reasons += _quality(facts)
-    sentences = [*_decision(facts), *reasons, *_orders(facts), *_shortfalls(facts)]
-    if facts.in_sample:
-        sentences.append("This day is in-sample.")
-    return " ".join(sentences)
+        reasons += _quality(facts) + _reward(facts)
+    return [
+        *decision_claims(_decision(facts), facts.controller_decided),
+        *reasons,
+        *claims_of(ORDERS, _orders(facts)),
+        *claims_of("shortfall", _shortfalls(facts)),
+        *claims_of("caveat", ["This day is in-sample."] * facts.in_sample, required=True),
+    ]
 
 
 def _decision(facts: Facts) -> list[str]:
@@ -55,27 +60,27 @@ def _decision(facts: Facts) -> list[str]:
     return [f"{agent} stays, by a margin of {margin}.", parts]
 
 
-def _ticker(facts: Facts, subject: Move) -> list[str]:
-    if not facts.attribution.bars:
-        outside = "is not one of its tickers, " * facts.advising
-        return [f"{subject.ticker} is masked today: it {outside}has no bar, or is warming up its indicators."]
+def _ticker(facts: Facts, subject: Move) -> list[Claim]:
+    found, ticker = facts.attribution, subject.ticker
+    if not found.bars:
+        why = "is not one of the agent's tickers, " * facts.advising + "has no bar, or is still warming up"
+        return [Claim(PROPOSAL, f"{ticker} is masked today, as the ticker {why}.", required=True)]
     if facts.advising:
-        output, base = (signed(amount) for amount in (facts.attribution.output, facts.attribution.base_value))
-        asked = (
-            f"It proposes {output} shares of {subject.ticker} before rounding; the base is {base} {_reference(facts)}."
-        )
-        return [asked, *_drivers(facts, "shares", ("adds", "takes off"))]
-    base = f"{number(facts.attribution.base_value, 2)}% {_reference(facts)}"
-    proposal = f"It proposes {percent(subject.wanted, 2)} in {subject.ticker} and holds {percent(subject.held, 2)}"
-    return [f"{proposal}; the base is {base}.", *_drivers(facts, "points", ("adds", "takes off"))]
+        sentence = f"It asks for {signed(found.output)} shares of {ticker}, from {signed(found.base_value)}"
+    else:
+        held, wanted = percent(subject.held, 2), percent(subject.wanted, 2)
+        sentence = f"It holds {held} in {ticker} and wants {wanted}, from {number(found.base_value, 2)}%"
+    causes = (ORDERS,) * (facts.action in ADOPTING)
+    proposal = Claim(PROPOSAL, f"{sentence} {_reference(facts)}.", explains=causes, required=True)
+    return [proposal, *_drivers(facts, "shares" if facts.advising else "points", ("adds", "takes off"))]
 
 
-def _preference(facts: Facts) -> list[str]:
+def _preference(facts: Facts) -> list[Claim]:
     output, base = (signed(value, 2) for value in (facts.attribution.output, facts.attribution.base_value))
-    verbs = "pushes toward staying by", "pushes toward switching by"
+    sentence = f"The preference is {output} bp, from {base} bp {_reference(facts)}."
     return [
-        f"The preference is {output} bp, from {base} bp {_reference(facts)}.",
-        *_drivers(facts, "bp", verbs),
+        Claim("verdict", sentence, explains=(DECISION,) * facts.controller_decided),
+        *_drivers(facts, "bp", ("pushes toward staying by", "pushes toward switching by")),
     ]
 
 
@@ -83,37 +88,53 @@ def _reference(facts: Facts) -> str:
     return f"at the last switch, on {facts.reference_date}" if facts.reference_date else "on a typical training day"
 
 
-def _drivers(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[str]:
+def _drivers(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[Claim]:
     bars = sorted(facts.drivers(1) + facts.drivers(-1), key=lambda bar: -abs(bar.value))
+    whose = f"for {facts.subject.ticker}" if facts.subject else "of the preference"
     if facts.attribution.has_no_gradient:
-        return ["The gradient is zero, so this method names no driver."]
+        return [Claim("driver", "The gradient is zero, so this method names no driver.", required=True)]
     if not bars:
-        return ["No input moves it by a clear amount."]
+        return [Claim("driver", f"No input is a clear driver {whose}.", required=True)]
     main = (facts.drivers(facts.direction) or bars)[0]
-    others = [bar for bar in bars if bar is not main][:2]
-    size = number(abs(main.value), 2) + f" ± {number(main.error, 2)}" * bool(main.error) + f" {unit}"
-    sentences = [f"The main driver is {_named(facts, main, compared=True)}, which {verbs[main.value < 0]} {size}."]
-    if others:
-        rest = listed([f"{_named(facts, bar)} at {signed(bar.value, 2)}" for bar in others])
-        sentences.append(f"Also at work {'is' if len(others) == 1 else 'are'} {rest}.")
-    return sentences
+    # Where no other bar stands clear of the noise, the next largest is still given, with its error.
+    second = next(bar for bar in (*bars, *facts.attribution.bars) if bar is not main)
+    found = []
+    for bar, role in ((main, "The main driver"), (second, "A second driver")):
+        size = number(abs(bar.value), 2) + f" ± {number(bar.error, 2)}" * bool(bar.error)
+        rest = f"is {_named(facts, bar, compared=bar is main)}, which {verbs[bar.value < 0]} {size} {unit}"
+        causes = facts.explained_by(bar)
+        found.append(Claim("driver", f"{role} {rest}.", f"{role} {whose} {rest}", bar.feature, causes, True))
+    return found
 
 
-def _quality(facts: Facts) -> list[str]:
-    found, sentences = facts.attribution, []
+def _quality(facts: Facts) -> list[Claim]:
+    found, caveats = facts.attribution, []
     if found.residual:
-        sentences.append(f"{METHODS[facts.method]} leaves {signed(found.residual, 2)} unexplained.")
+        caveats.append(f"This method leaves {signed(found.residual, 2)} unexplained.")
     if disputed := found.disagreements:
         bar, name = disputed[0], in_sentence(term(disputed[0].feature).technical)
-        sentences.append(
-            f"Allowing for how inputs move together takes {name} from {signed(bar.ordinary or 0, 2)} to "
-            f"{signed(bar.value, 2)}."
-        )
+        change = f"from {signed(bar.ordinary or 0, 2)} to {signed(bar.value, 2)}"
+        caveats.append(f"Allowing for how inputs move together takes {name} {change}.")
     elif found.bars and is_conditional(facts.method):
-        sentences.append("These values are close to the ordinary ones.")
+        caveats.append("The conditional values are close to the plain ones.")
+    trust = []
     if found.trust is not None:
-        sentences.append(f"The bars match {percent(found.trust, 0)} of what masking does.")
-    return sentences
+        trust.append(f"The bars match {percent(found.trust, 0)} of what masking does.")
+    if found.leaders_move is not None and found.others_move is not None:
+        moves = number(found.leaders_move, 2), number(found.others_move, 2)
+        trust.append("Masking the top two bars moves the output by {}, and the rest by {}.".format(*moves))
+    return (
+        claims_of("caveat", caveats, required=True)
+        + claims_of("trust", trust[:1], (), True)
+        + claims_of("trust", trust[1:])
+    )
+
+
+def _reward(facts: Facts) -> list[Claim]:
+    if not (driver := facts.reward):
+        return []
+    earned = f"{driver.motif} tilt of {driver.since} has since earned {signed(driver.earned)} bp"
+    return [Claim("reward", f"Its {earned}, the largest such effect.", required=True)]
 
 
 def _named(facts: Facts, bar: Bar, compared: bool = False) -> str:

@@ -5,7 +5,8 @@ from datetime import date
 
 import numpy as np
 
-from glassdesk.records.explanation import SHAPLEY, TYPICAL, Attribution, Bar, Question
+from glassdesk.narrate.claims import DECISION, PROPOSAL
+from glassdesk.records.explanation import SHAPLEY, TYPICAL, Attribution, Bar, Question, RewardDriver
 from glassdesk.records.features import TURBULENCE
 from glassdesk.records.orders import Order
 from glassdesk.records.session import Action, Session
@@ -45,6 +46,7 @@ class Facts:
     reference_date: date | None
     """The last switch, or None when the bars compare with a typical training day."""
     method: str = SHAPLEY
+    reward: RewardDriver | None = None
     advising: bool = False
     """A flat agent: it orders shares and always sends them, and its controller only advises."""
     frozen: bool = False
@@ -56,6 +58,16 @@ class Facts:
     def direction(self) -> float:
         """The way that the reasons must point: how the ticker moved from its base, or the side that was chosen."""
         return self.shift if self.subject else 1 if self.preference >= 0 else -1
+
+    @property
+    def controller_decided(self) -> bool:
+        return self.action in (Action.STAY, Action.SWITCH) and not self.advising
+
+    def explained_by(self, bar: Bar) -> tuple[str, ...]:
+        """The kinds of claim that a bar is a cause of: none, if it points the other way."""
+        if bar.value * self.direction <= 0:
+            return ()
+        return (PROPOSAL,) if self.subject else (DECISION, "verdict") * self.controller_decided
 
     @property
     def shortfalls(self) -> list[Order]:
@@ -74,7 +86,7 @@ class Facts:
         return [bar for bar in bars if bar.value * np.sign(sign) > max(least, bar.error)]
 
 
-def gather(session: Session, question: Question, attribution: Attribution) -> Facts:
+def gather(session: Session, question: Question, attribution: Attribution, reward: RewardDriver | None) -> Facts:
     name, day = question.agent, question.day
     track, card = session.tracks[name], session.card.agent(name)
     held, estimates = session.held(name, day), session.estimates(name, day)
@@ -102,6 +114,7 @@ def gather(session: Session, question: Question, attribution: Attribution) -> Fa
         attribution=attribution,
         reference_date=None if question.reference == TYPICAL else session.date_of(adopted or 0),
         stranded=tuple(session.card.tickers[column] for column in np.flatnonzero(unsold)),
+        reward=reward,
         method=question.method,
         advising=card.flat is not None,
         frozen=track.is_frozen(day) or (card.ignores_inputs and not track.novelty[day] > 0.02),

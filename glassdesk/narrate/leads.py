@@ -60,7 +60,7 @@ def _disagreements(session: Session, agents: Sequence[str], days: range) -> Iter
     for row in np.argsort(-clash.max(axis=1), kind="stable")[:EACH]:
         day, column = days[row], int(clash[row].argmax())
         if clash[row, column] > 0:
-            buyer, seller = agents[trades[:, day, column].argmax()], agents[trades[:, day, column].argmin()]
+            buyer, seller = (agents[int(side.argmax())] for side in (trades[:, day, column], -trades[:, day, column]))
             detail = f"bought {tickers[column]} as {session.card.label(seller)} sold"
             yield Lead("disagreement", buyer, day, detail, tickers[column])
 

@@ -1,17 +1,18 @@
 """The built-in note for a newcomer: short sentences, the main reason first, no jargon."""
 
 from glassdesk.formats import count, listed, percent, shares
+from glassdesk.narrate.claims import ORDERS, PROPOSAL, Claim, claims_of, decision_claims
 from glassdesk.narrate.facts import Facts, Move
 from glassdesk.narrate.vocabulary import term
 from glassdesk.records.explanation import OTHER_STOCKS, Bar
 from glassdesk.records.orders import Result
-from glassdesk.records.session import Action
+from glassdesk.records.session import ADOPTING, Action
 
 CLOSE_CALL_BP = 0.25
 
 _MASKED = "has no price today or too short a record"
-_SAFETY_RULE = "A safety rule made this call, not the agent."
-_NO_GRADIENT = "No small change would move it, so this method finds no cause."
+_SAFETY_RULE = "A safety rule made today's call, not the agent."
+_NO_GRADIENT = "No small change would make a difference, so this method finds no cause."
 _SHORTFALLS = {
     Result.NO_PRICE: "the stock did not trade",
     Result.SHORT_OF_CASH: "the cash ran out",
@@ -20,21 +21,19 @@ _SHORTFALLS = {
 }
 
 
-def write(facts: Facts) -> str:
+def claims(facts: Facts) -> list[Claim]:
     if facts.frozen:
-        reasons = [
-            "It is stuck: it asks for much the same thing whatever prices do, so there is no real reason to give."
-        ]
+        stuck = "It is stuck: it asks for much the same thing whatever prices do, so there is no real reason to give."
+        reasons = [Claim("caveat", stuck, required=True)]
     else:
-        reasons = _ticker(facts, facts.subject) if facts.subject else _preference(facts)
-        found = facts.attribution
+        reasons, found = _ticker(facts, facts.subject) if facts.subject else _preference(facts), facts.attribution
         if abs(found.residual) > 0.25 * sum(abs(bar.value) for bar in found.bars) and not found.has_no_gradient:
-            reasons.append("This method leaves much of it unexplained.")
-    decision = _advised(facts) if facts.advising else _decision(facts)
-    sentences = [*decision, *reasons, *_orders(facts), *_shortfalls(facts)]
-    if facts.in_sample:
-        sentences.append("This day is no fair test, as it comes before the agent's training ended.")
-    return " ".join(sentences)
+            reasons.append(Claim("caveat", "This method leaves a large part unexplained.", required=True))
+    is_why = not facts.advising or facts.action == Action.STOP
+    decision = decision_claims(_advised(facts) if facts.advising else _decision(facts), is_why)
+    unfair = ["This day is no fair test, as the agent's training had not ended by then."] * facts.in_sample
+    shortfalls = claims_of("shortfall", _shortfalls(facts))
+    return [*decision, *reasons, *_orders(facts), *shortfalls, *claims_of("caveat", unfair, required=True)]
 
 
 def _decision(facts: Facts) -> list[str]:
@@ -57,7 +56,7 @@ def _decision(facts: Facts) -> list[str]:
             ]
     first = f"{agent} stays in cash today." if in_cash else f"{agent} keeps what it holds today."
     if facts.cost == 0 and facts.gain == 0:
-        return [first, "That is as near as it can get to the mix it wants."]
+        return [first, "It is already as near as it can get to the mix it wants."]
     if facts.gain <= 0:
         return [first, "It has a new mix in mind, but does not rate it any better."]
     if facts.gain <= facts.cost:
@@ -81,18 +80,20 @@ def _advised(facts: Facts) -> list[str]:
     if not done:
         return [first]
     worth = "worth" if facts.preference < 0 else "not worth"
-    return [first, f"A second opinion, which it never heeds, rates the change as {worth} making."]
+    return [first, f"A second opinion, which the agent never heeds, rates the change as {worth} making."]
 
 
 def _close(facts: Facts) -> bool:
     return abs(facts.preference) < CLOSE_CALL_BP
 
 
-def _ticker(facts: Facts, subject: Move) -> list[str]:
+def _ticker(facts: Facts, subject: Move) -> list[Claim]:
     if not facts.attribution.bars:
-        return [f"It has no view on {subject.ticker}, which {'it cannot trade today' if facts.advising else _MASKED}."]
+        why = "it cannot trade today" if facts.advising else _MASKED
+        return [Claim(PROPOSAL, f"It has no view on {subject.ticker}, which {why}.", required=True)]
     sentence, differs = (_order_wanted if facts.advising else _weight_wanted)(facts, subject)
-    return [sentence, *_reasons(facts)] if differs else [sentence]
+    proposal = Claim(PROPOSAL, sentence, explains=(ORDERS,) * (facts.action in ADOPTING), required=True)
+    return [proposal, *_reasons(facts, subject.ticker)] if differs else [proposal]
 
 
 def _weight_wanted(facts: Facts, subject: Move) -> tuple[str, bool]:
@@ -118,28 +119,26 @@ def _order_wanted(facts: Facts, subject: Move) -> tuple[str, bool]:
     return f"{opening}, where {before} {then.replace(' no', ' none')}.", True
 
 
-def _reasons(facts: Facts) -> list[str]:
+def _reasons(facts: Facts, ticker: str) -> list[Claim]:
     reasons, against = facts.drivers(facts.shift), facts.drivers(-facts.shift)
     if facts.attribution.has_no_gradient:
-        return [_NO_GRADIENT]
+        return [Claim("driver", _NO_GRADIENT, required=True)]
     if not reasons:
-        return ["No single cause stands out."]
-    sentences = [f"That is mainly {_because(facts, reasons[0])}."]
+        return [Claim("driver", "No single cause stands out.", f"No single cause stands out for {ticker}")]
+
+    def claim(bar: Bar, opening: str, if_unknown: str, role: str) -> Claim:
+        clause, topic = _clause(facts, bar), term(bar.feature).topic
+        push = f"{role} toward {'more' if bar.value > 0 else 'less'} {ticker}"
+        alone = f"{clause}, which is {push}".replace("the stock's", f"{ticker}'s") if clause else f"{push} is {topic}"
+        sentence = f"{opening} {clause}." if clause else f"{if_unknown} {topic}."
+        return Claim("driver", sentence, alone, bar.feature, facts.explained_by(bar), bar is reasons[0])
+
+    found = [claim(reasons[0], "That is mainly because", "That is mainly because of", "the main push")]
     if against and (len(reasons) == 1 or abs(against[0].value) > abs(reasons[1].value)):
-        sentences.append(_despite(facts, against[0]))
+        found.append(claim(against[0], "Against that,", "Against that stands", "a pull"))
     elif len(reasons) > 1:
-        sentences.append(f"It is also partly {_because(facts, reasons[1])}.")
-    return sentences
-
-
-def _because(facts: Facts, bar: Bar) -> str:
-    clause = _clause(facts, bar)
-    return f"because {clause}" if clause else f"because of {term(bar.feature).topic}"
-
-
-def _despite(facts: Facts, bar: Bar) -> str:
-    clause = _clause(facts, bar)
-    return f"Against that, {clause}." if clause else f"Against that stands {term(bar.feature).topic}."
+        found.append(claim(reasons[1], "It is also partly because", "It is also partly because of", "a smaller push"))
+    return found
 
 
 def _clause(facts: Facts, bar: Bar) -> str | None:
@@ -153,25 +152,23 @@ def _clause(facts: Facts, bar: Bar) -> str | None:
     return f"{entry.higher if now > then else entry.lower} {than}"
 
 
-def _preference(facts: Facts) -> list[str]:
-    staying = facts.preference >= 0
-    chosen, other = ("staying", "switching") if staying else ("switching", "staying")
+def _preference(facts: Facts) -> list[Claim]:
+    def claim(bar: Bar, sentence: str, required: bool = True) -> Claim:
+        return Claim("driver", f"{sentence} {_pattern(bar)}.", "", bar.feature, facts.explained_by(bar), required)
+
+    chosen, other = ("staying", "switching") if facts.preference >= 0 else ("switching", "staying")
     compared = "Since its last switch" if facts.reference_date else "Next to a usual day"
     toward, away = facts.drivers(facts.direction), facts.drivers(-facts.direction)
-    sentences = []
-    if facts.action not in (Action.STAY, Action.SWITCH):
-        sentences.append(f"Without the rule, the call would be for {chosen}.")
+    ruled = facts.action not in (Action.STAY, Action.SWITCH)
+    found = claims_of("caveat", [f"Without the rule, the call would be for {chosen}."] * ruled, required=True)
     if facts.attribution.has_no_gradient:
-        sentences.append(_NO_GRADIENT)
-    elif toward:
-        sentences.append(f"{compared}, the main push toward {chosen} comes from {_pattern(toward[0])}.")
-        if away:
-            sentences.append(f"The main pull toward {other} comes from {_pattern(away[0])}.")
-    elif away:
-        sentences.append(f"{compared}, the case for {other} is stronger, mainly due to {_pattern(away[0])}.")
-    else:
-        sentences.append(f"{compared}, nothing much has moved the call.")
-    return sentences
+        return [*found, Claim("driver", _NO_GRADIENT, required=True)]
+    if toward:
+        found.append(claim(toward[0], f"{compared}, the main push toward {chosen} comes from"))
+        return found + [claim(bar, f"The main pull toward {other} comes from", False) for bar in away[:1]]
+    if away:
+        return [*found, claim(away[0], f"{compared}, the case for {other} is stronger, mainly due to")]
+    return [*found, Claim("driver", f"{compared}, nothing much has moved the call.")]
 
 
 def _pattern(bar: Bar) -> str:
@@ -179,7 +176,24 @@ def _pattern(bar: Bar) -> str:
     return entry.pattern or entry.topic
 
 
-def _orders(facts: Facts) -> list[str]:
+def _orders(facts: Facts) -> list[Claim]:
+    subject = facts.subject
+    if facts.advising or facts.action not in ADOPTING or not (subject and subject.shares):
+        return claims_of(ORDERS, _all_orders(facts))
+    side, holds = "buy" if subject.shares > 0 else "sell", percent(subject.held) if subject.held else "none"
+    amount = f"{shares(subject.shares)} {'share' if abs(subject.shares) == 1 else 'shares'}"
+    order = f"so it is set to {side} about {amount} at {facts.fill_time}"
+    # The reasons compare with the reference, but the order follows from what is held.
+    contrary = subject.shares * facts.shift < 0 and subject.held
+    state = (
+        f"But it holds even {'less' if subject.shares > 0 else 'more'}, {holds}"
+        if contrary
+        else f"It holds {holds} now"
+    )
+    return [Claim(ORDERS, f"{state}, {order}.", f"It holds {holds} in {subject.ticker} now, {order}")]
+
+
+def _all_orders(facts: Facts) -> list[str]:
     if facts.action == Action.STOP:
         stuck = [f"It cannot sell {_some(list(facts.stranded))} without a price."] if facts.stranded else []
         return [f"The sale is set for {facts.fill_time}."] * (bool(facts.moves) and not facts.advising) + stuck
@@ -187,17 +201,6 @@ def _orders(facts: Facts) -> list[str]:
         return []
     if not facts.moves:
         return ["No change is big enough to trade."]
-    if (subject := facts.subject) and subject.shares:
-        side, holds = "buy" if subject.shares > 0 else "sell", percent(subject.held) if subject.held else "none"
-        # The reasons compare with the reference, but the order follows from what is held.
-        contrary = subject.shares * facts.shift < 0 and subject.held
-        state = (
-            f"But it holds even {'less' if subject.shares > 0 else 'more'}, {holds}"
-            if contrary
-            else f"It holds {holds} now"
-        )
-        amount = f"{shares(subject.shares)} {'share' if abs(subject.shares) == 1 else 'shares'}"
-        return [f"{state}, so it is set to {side} about {amount} at {facts.fill_time}."]
     sides = [
         f"{verb} {_some([move.ticker for move in facts.moves if move.shares * sign > 0])}"
         for verb, sign in (("buy", 1), ("sell", -1))
@@ -221,5 +224,5 @@ def _shortfalls(facts: Facts) -> list[str]:
         side = "buy" if order.requested > 0 else "sell"
         sentences = [f"Today it could not {side} {order.ticker} because {_SHORTFALLS[order.result]}."]
     if others:
-        sentences.append(f"{'One more order' if others == 1 else f'Another {others} orders'} fell short too.")
+        sentences.append(f"In all, {others + 1} orders fell short today.")
     return sentences

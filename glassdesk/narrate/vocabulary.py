@@ -194,7 +194,7 @@ def _level(plain: str, technical: str, topic: str, motif: str) -> Term:
 
 
 # The inputs of flat agents, under FinRL's names. Most are prices, not ratios.
-_FLAT_TERMS = {
+FLAT_TERMS = {
     **{f"{name}_30": TERMS[name] for name in ("rsi", "cci", "dx")},
     "macd": replace(TERMS["macd_percent"], spell=lambda value: signed(value, 2)),
     "close": _level("Price", "Close", "price", LEVEL),
@@ -212,7 +212,7 @@ _FLAT_TERMS = {
 def term(feature: str) -> Term:
     """A feature without an entry goes by its own name."""
     feature, ticker = split_input(feature)
-    entry = TERMS.get(feature) or _FLAT_TERMS.get(feature)
+    entry = TERMS.get(feature) or FLAT_TERMS.get(feature)
     entry = entry or Term(feature, feature, "", lambda value: number(value, 2), f"the input {feature}")
     if not ticker:
         return entry
@@ -227,7 +227,7 @@ def name_of(feature: str, expert: bool) -> str:
 
 def in_sentence(name: str) -> str:
     """Without the capital that it has only as a label."""
-    return name.lower() if name[1:].islower() and not name.startswith("Bollinger") else name
+    return name[0].lower() + name[1:] if name[1:2].islower() and not name.startswith("Bollinger") else name
 
 
 def spell(bar: Bar, reading: float | None, across_stocks: bool) -> str:

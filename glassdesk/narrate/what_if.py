@@ -62,8 +62,8 @@ def preference_flip(agent: str, recorded: Outcome, flip: Flip | None, expert: bo
     if flip is None:
         return f"No realistic change in any one input would make {agent} prefer to {instead}."
     margin = f", by {number(abs(flip.outcome.preference), 2)} bp" * (expert and abs(flip.outcome.preference) >= 0.005)
-    ruled = " The rule would still decide." * (recorded.action not in (Action.STAY, Action.SWITCH))
-    return f"{_supposing(flip, expert)}, {agent} would prefer to {instead} and not {then}{margin}.{ruled}"
+    ruled = ", though the rule would still decide" * (recorded.action not in (Action.STAY, Action.SWITCH))
+    return f"{_supposing(flip, expert)}, {agent} would prefer to {instead} and not {then}{margin}{ruled}."
 
 
 def side_flip(agent: str, recorded: Outcome, flip: Flip | None, ticker: str, column: int, expert: bool) -> str:

@@ -3,6 +3,7 @@
 Days are positions in the session. Q counts the players, N the session's tickers and S the sampled days.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -100,6 +101,12 @@ class Rules:
     labels: Stored
     """(days, N), or (days, 1) for the portfolio: positions in `LABELS`, and −1 for a masked ticker."""
     leaves: Stored
+
+    def leaf(self, features: Mapping[str, float], place: int = 0) -> int:
+        node = self.nodes[place]
+        if node.feature is None:
+            return place
+        return self.leaf(features, node.low if features[node.feature] <= node.threshold else node.high)
 
     def path(self, leaf: int) -> list[int]:
         """From the root."""

@@ -1,7 +1,10 @@
 """Why an agent did what it did: the question, the bars and the words."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 
+AUDIENCES, BUILT_IN = ("novice", "expert"), "built-in"
 TYPICAL, LAST_SWITCH = "typical", "last-switch"
 REFERENCES = (TYPICAL, LAST_SWITCH)
 SHAPLEY, KERNEL_SHAP, BY_INPUT = "shapley", "kernel-shap", "inputs"
@@ -73,6 +76,9 @@ class Attribution:
     samples: int
     trust: float | None = None
     """The share of what masking the leading players does that the bars predict."""
+    leaders_move: float | None = None
+    others_move: float | None = None
+    """How far the output moves when the two leading players are masked, and when all the others are."""
 
     @property
     def residual(self) -> float:
@@ -94,10 +100,34 @@ class Attribution:
 
 
 @dataclass(frozen=True)
+class RewardDriver:
+    """The motif whose tilt in an earlier proposal has since earned or lost the most, in basis points."""
+
+    motif: str
+    earned: float
+    since: date
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    features: tuple[str, ...] = ()
+    """The bars that it rests on."""
+
+
+@dataclass(frozen=True)
 class Narrative:
-    writer: str
-    novice: str
-    expert: str
+    """The built-in writer's, by audience."""
+
+    sentences: Mapping[str, tuple[Sentence, ...]]
+
+    @property
+    def novice(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences["novice"])
+
+    @property
+    def expert(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences["expert"])
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ from glassdesk.records.arrays import Floats, Ints
 
 MARKET_REGIME = "market_regime"
 TURBULENCE = "turbulence"
+DAILY_RETURN = "daily_return"
+"""In percent, with dividends. It is recorded for explanations, and no agent reads it."""
 SHOCK = "shock"
 """1 on the days when the turbulence stop fires."""
 

@@ -17,6 +17,7 @@ from glassdesk.records.explanation import SHAPLEY, TYPICAL, Question
 from glassdesk.records.features import Features
 from glassdesk.records.marks import Mark, Pick
 from glassdesk.records.orders import Order, OrderLog, Result, Terms
+from glassdesk.records.telling import ZERO_SHOT
 
 EQUAL_WEIGHT = "equal weight"
 MINIMUM_VARIANCE = "minimum variance"
@@ -204,6 +205,7 @@ class Place:
     audience: str | None = None
     reference: str = TYPICAL
     method: str = SHAPLEY
+    mode: str = ZERO_SHOT
     seen: int = 0
     """The furthest day that they have looked at. Their choices for earlier days are locked."""
 

@@ -13,8 +13,8 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def to_json(record: object) -> str:
-    return _adapter(type(record)).dump_json(record).decode()  # type: ignore[arg-type]
+def to_json(record: object, kind: Any = None) -> str:
+    return _adapter(kind or type(record)).dump_json(record).decode()  # type: ignore[arg-type]
 
 
 def from_json(kind: type[Record], text: str) -> Record:

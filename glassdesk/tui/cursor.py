@@ -8,9 +8,10 @@ from typing import TypeVar
 import numpy as np
 
 from glassdesk.desk.explaining import nearest_question
-from glassdesk.records.explanation import METHODS, Question
+from glassdesk.records.explanation import AUDIENCES, METHODS, Question
 from glassdesk.records.marks import Mark
 from glassdesk.records.session import Action, Place, Session, Track
+from glassdesk.records.telling import ANSWER, HINDSIGHT, OUTCOME_DAYS, Request
 
 Choice = TypeVar("Choice")
 
@@ -23,6 +24,9 @@ def cycled(choices: Sequence[Choice], current: Choice, step: int) -> Choice:
 class Cursor:
     session: Session
     place: Place
+    asked: str = ""
+    sentence: int | None = None
+    """A question about this decision, and the chosen sentence. Any move lets go of both."""
 
     def moved(self, **changes: object) -> "Cursor":
         place = replace(self.place, **changes)  # type: ignore[arg-type]
@@ -79,6 +83,16 @@ class Cursor:
         subject = None if self.place.on_preference else self.ticker
         question = Question(self.agent, self.day, subject, self.place.reference, self.place.method)
         return nearest_question(self.session, question)
+
+    @cached_property
+    def request(self) -> Request:
+        mode = ANSWER if self.asked else self.place.mode
+        known = len(self.session.dates) - 1 if self.session.card.is_paper else self.place.seen
+        horizon = min(OUTCOME_DAYS, known - self.day) * (mode == HINDSIGHT)
+        return Request(self.question, self.place.audience or AUDIENCES[0], mode, self.asked, horizon)
+
+    def on_sentence(self, sentence: int | None) -> "Cursor":
+        return replace(self, sentence=sentence)
 
     def stepped(self, days: int) -> "Cursor":
         return self.moved(day=min(max(self.day + days, 0), len(self.session.dates) - 1))

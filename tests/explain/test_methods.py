@@ -136,8 +136,8 @@ def test_trust_is_full_for_a_sum_and_low_for_shuffled_bars():
     rng = np.random.default_rng(0)
     game = table_game(lambda x: x @ np.arange(8.0), 2 + rng.standard_normal(8), rng.standard_normal((64, 8)))
     values = solve("shapley", game, 0).values
-    assert masking.trust(game, values) == pytest.approx(1)
-    assert masking.trust(game, values[::-1]) < 0.4
+    assert masking.trust(game, values)[0] == pytest.approx(1)
+    assert masking.trust(game, values[::-1])[0] < 0.4
 
 
 def test_shuffled_attributions_score_like_random_masking(made, session):

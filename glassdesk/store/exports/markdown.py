@@ -25,7 +25,7 @@ def _blocks(document: Document) -> Iterator[str]:
         yield f"## {_text(heading)}"
         for entry in entries:
             yield from [f"### {_text(entry.title)}"] * bool(entry.title)
-            yield from (f"**{label}:** " * bool(label) + _text(text) for label, text in entry.paragraphs)
+            yield from (f"**{_text(label)}:** " * bool(label) + _text(text) for label, text in entry.paragraphs)
             for table in map(_as_table, entry.charts):
                 yield from [_text(table.caption)] * bool(table.caption)
                 rule = ["---" if column < table.text_columns else "--:" for column in range(len(table.rows[0]))]

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from glassdesk.records.explanation import Explanation
+from glassdesk.records.explanation import BUILT_IN, Explanation
 from glassdesk.records.features import MARKET_REGIME, REGIMES, TURBULENCE
 from glassdesk.records.orders import REASONS, Order
 from glassdesk.records.session import Action, Session
+from glassdesk.records.telling import Request, Telling
 
 Record = dict[str, Any]
 
@@ -64,9 +65,19 @@ def explanation_record(session: Session, explanation: Explanation) -> Record:
         "residual": attribution.residual,
         "trust": attribution.trust,
         "attributions": [vars(bar) for bar in attribution.bars],
-        "writer": explanation.narrative.writer,
+        "writer": BUILT_IN,
         "narratives": _texts(explanation),
     }
+
+
+def telling_record(request: Request, telling: Telling) -> Record:
+    how = {
+        "ticker": request.question.ticker,
+        "audience": request.audience,
+        "mode": request.mode,
+        "asked": request.asked,
+    }
+    return how | {name: getattr(telling, name) for name in ("writer", "model", "prompt_version", "check", "text")}
 
 
 def _texts(explanation: Explanation) -> Record:

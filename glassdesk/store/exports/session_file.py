@@ -18,6 +18,7 @@ def write_session_file(source: Database, card: SessionCard, path: Path, provenan
             for table in session_tables(connection)
             if notes or table not in _PERSONAL
         }
+        queries["tellings"] = f"FROM tellings WHERE session = ? AND ({notes} OR asked = '')", card.name
         queries |= {table: (f"FROM {table} WHERE snapshot = ?", card.snapshot) for table in ("prices", "indicators")}
         queries["snapshots"] = "SELECT * REPLACE (false AS is_current) FROM snapshots WHERE snapshot = ?", card.snapshot
         queries["sessions"] = "SELECT * REPLACE (NULL::JSON AS place) FROM sessions WHERE name = ?", card.name

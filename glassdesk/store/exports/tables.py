@@ -72,5 +72,8 @@ def _types(day: Any) -> dict[str, Any]:
         "orders": pa.list_(pa.struct(order)),
         "notes": pa.list_(text),
         "narratives": texts,
+        "retold": pa.list_(
+            pa.struct(of(text, "ticker audience mode asked writer model check text") | {"prompt_version": pa.int64()})
+        ),
         "explanations": pa.list_(pa.struct(explanation)),
     }

@@ -97,3 +97,39 @@ CREATE VIEW bars AS
 SELECT session, agent, date, nullif(ticker, '') AS ticker, reference, method, output, base_value, trust,
        unnest(bars, recursive := true)
 FROM attributions;
+
+-- Which bar each sentence rests on, and how the built-in words came about, in the terms of `tellings`.
+ALTER TABLE narratives ADD COLUMN sentences JSON;
+ALTER TABLE narratives ADD COLUMN mode VARCHAR DEFAULT 'zero-shot';
+ALTER TABLE narratives ADD COLUMN model VARCHAR;
+ALTER TABLE narratives ADD COLUMN prompt_version INTEGER;
+ALTER TABLE narratives ADD COLUMN check_result VARCHAR DEFAULT 'not needed';
+UPDATE narratives SET sentences = {'novice': [{'text': novice}], 'expert': [{'text': expert}]};
+ALTER TABLE attributions ADD COLUMN leaders_move DOUBLE;
+ALTER TABLE attributions ADD COLUMN others_move DOUBLE;
+
+-- What was shown when a language model was asked. Where its text failed the check, that is the built-in text.
+CREATE TABLE tellings (
+    session VARCHAR NOT NULL,
+    agent VARCHAR NOT NULL,
+    date DATE NOT NULL,
+    ticker VARCHAR NOT NULL,
+    reference VARCHAR NOT NULL,
+    method VARCHAR NOT NULL,
+    audience VARCHAR NOT NULL,
+    mode VARCHAR NOT NULL,
+    asked VARCHAR NOT NULL,
+    horizon INTEGER NOT NULL,
+    writer VARCHAR NOT NULL,
+    model VARCHAR NOT NULL,
+    prompt_version INTEGER NOT NULL,
+    check_result VARCHAR NOT NULL,
+    remark VARCHAR NOT NULL,
+    text VARCHAR NOT NULL,
+    sentences JSON NOT NULL,
+    PRIMARY KEY (session, agent, date, ticker, reference, method, audience, mode, asked, horizon, writer, model, prompt_version)
+);
+
+-- Every reply, unchecked, by a digest of the model and the messages, so that none is paid for twice.
+CREATE TABLE replies (digest VARCHAR PRIMARY KEY, reply VARCHAR NOT NULL, trouble VARCHAR);
+CREATE TABLE paid_requests (day DATE NOT NULL, provider VARCHAR NOT NULL);

@@ -15,7 +15,7 @@ from glassdesk.records.explanation import Explanation
 from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.drawing import AGENT_COLOURS, Line
 
-ROLES = {"faint", "strong", "accent", "up", "down", "alert", *(f"agent{n}" for n in range(AGENT_COLOURS))}
+ROLES = {"faint", "strong", "accent", "up", "down", "alert", "chosen", *(f"agent{n}" for n in range(AGENT_COLOURS))}
 
 
 class Moved(Message):

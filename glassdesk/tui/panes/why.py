@@ -23,6 +23,8 @@ class WhyPane(Pane):
         "predict 70% of what that does, ●●○ for 40%, and ●○○ for less, which means that the inputs act together "
         "more than one by one. Where a conditional value differs from the ordinary one, ≠ gives that."
     )
+    marked: tuple[str, ...] = ()
+    """The bars that the chosen sentence rests on."""
 
     def titles(self) -> tuple[str, str]:
         cursor, question = self.cursor, self.cursor.question
@@ -60,7 +62,10 @@ class WhyPane(Pane):
             return paragraph("The gradient is zero: no small change moves it. Press m for another method.", width)
         has_heading = height > 7
         room = height - has_heading - bool(found.residual)
-        shown = found.bars if len(found.bars) <= room else found.bars[: max(room - 1, 0)]
+        kept = sorted(found.bars, key=lambda bar: bar.feature not in self.marked)[
+            : max(room - (len(found.bars) > room), 0)
+        ]
+        shown = [bar for bar in found.bars if bar in kept]
         digits, disputed = _digits(found), found.disagreements
         rows = [
             (
@@ -72,7 +77,7 @@ class WhyPane(Pane):
             )
             for bar in shown
         ]
-        if rest := found.bars[len(shown) :]:
+        if rest := [bar for bar in found.bars if bar not in kept]:
             rows.append((f"All {len(rest)} others", sum(bar.value for bar in rest), ""))
         rows += [("Left unexplained", found.residual, "")] * bool(found.residual)
         value_width = 1 + max(len(signed(value, digits)) for _, value, _ in rows)
@@ -82,10 +87,18 @@ class WhyPane(Pane):
         name_width, longest = free - 2 * half - 1, max(abs(value) for _, value, _ in rows) or 1
         ends = _ENDS[self.cursor.session.card.unit(question)]
         lines: list[Line] = [[(f"{ends[0].rjust(name_width + half - 1)} ◄│► {ends[1]}", "faint")]] * has_heading
-        for name, value, error in rows:
+        for row, (name, value, error) in enumerate(rows):
+            role = "chosen" * (row < len(shown) and shown[row].feature in self.marked)
             amount = signed(value, digits).rjust(value_width)
             bar = signed_bar(value / longest, half)
-            lines.append([(" " + left(name, name_width), ""), *bar, (amount, ""), (error[:error_width], "faint")])
+            lines.append(
+                [
+                    (("▸" if role else " ") + left(name, name_width), role),
+                    *bar,
+                    (amount, ""),
+                    (error[:error_width], "faint"),
+                ]
+            )
         return lines
 
 

@@ -1,10 +1,11 @@
 """Pane 5: the decision in words."""
 
-import textwrap
+from rich.cells import cell_len, chop_cells
 
-from glassdesk.records.explanation import Explanation
+from glassdesk.records.explanation import BUILT_IN, Explanation, Sentence
+from glassdesk.records.telling import ZERO_SHOT, Telling
 from glassdesk.tui.cursor import Cursor
-from glassdesk.tui.drawing import Line
+from glassdesk.tui.drawing import Line, Span, left, merged
 from glassdesk.tui.panes.base import Pane
 
 LONGEST_LINE = 150
@@ -13,35 +14,62 @@ LONGEST_LINE = 150
 class WordsPane(Pane):
     NUMBER = 5
     GUIDE = (
-        "The decision, the main reasons from the bars, and the orders. Press e for the other audience. Every "
-        "statement comes from what was recorded at today's close. None of it is advice or a forecast."
+        "The decision, the main reasons from the bars, and the orders. Press e for the other audience, c for other "
+        "ways to tell it, and i to ask a question. Here ↑ and ↓ pick a sentence, and pane 4 marks the bar that it "
+        "rests on. Every statement comes from what was recorded at today's close. None is advice or a forecast."
     )
-    _first_row = 0
+    telling: Telling | None = None
+    _is_cut = False
 
-    def show(self, cursor: Cursor, explanation: Explanation | str | None) -> None:
-        self._first_row = 0
-        super().show(cursor, explanation)
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        if self.telling:
+            return self.telling.sentences
+        if isinstance(self.explanation, Explanation) and self.cursor.request.mode == ZERO_SHOT:
+            return self.explanation.narrative.sentences[self.cursor.request.audience]
+        return (Sentence(self.explanation if isinstance(self.explanation, str) else "…"),)
+
+    @property
+    def chosen_features(self) -> tuple[str, ...]:
+        chosen = self.cursor.sentence
+        return self.sentences[chosen].features if chosen is not None and chosen < len(self.sentences) else ()
 
     def titles(self) -> tuple[str, str]:
-        hidden = len(self._wrapped()) - self._first_row > self.size.height
-        return f"In words · {self.cursor.place.audience}", "more: press 5, then ↓" * hidden
+        request, author = self.cursor.request, self.telling.author if self.telling else BUILT_IN
+        parts = [request.audience, *[request.asked or request.mode] * (request.mode != ZERO_SHOT)]
+        parts += [f"{author}, checked"] * (author != BUILT_IN)
+        return " · ".join(["In words", *parts]), "more: press 5, then ↓" * self._is_cut
 
-    def select(self, step: int) -> None:
-        self._first_row = max(min(self._first_row + step, len(self._wrapped()) - self.size.height), 0)
-        self.redraw()
+    def select(self, step: int) -> Cursor:
+        chosen = -1 if self.cursor.sentence is None else self.cursor.sentence
+        chosen = min(chosen + step, len(self.sentences) + len(self.cursor.mark.notes) - 1)
+        return self.cursor.on_sentence(chosen if chosen >= 0 else None)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        rows = self._wrapped()
-        lines: list[Line] = [[(f" {row}", "alert" * isinstance(self.explanation, str))] for row in rows]
-        if isinstance(self.explanation, Explanation) and ". " in rows[0]:
-            first, _, rest = rows[0].partition(". ")
-            lines[0] = [(f" {first}. ", "strong"), (rest, "")]
-        return lines[self._first_row :]
+        remark = self.telling.remark if self.telling else ""
+        top: list[Line] = [[(left(f" {remark} Built-in text:", width), "alert")]] * bool(remark)
+        chosen, room, texts = self.cursor.sentence, height - len(top), [sentence.text for sentence in self.sentences]
+        roles = ["alert" if isinstance(self.explanation, str) else "strong", *[""] * (len(texts) - 1)]
+        spans = [*zip(texts, roles, strict=True), *((f"¶ {note}", "") for note in self.cursor.mark.notes)]
+        spans = [(text, "chosen" if position == chosen else role) for position, (text, role) in enumerate(spans)]
+        paragraphs = [spans[: len(texts)], *([note] for note in spans[len(texts) :])]
+        rows = [row for each in paragraphs for row in _wrapped(each, min(max(width - 2, 10), LONGEST_LINE))]
+        marked = [number for number, row in enumerate(rows) if any(role == "chosen" for _, role in row)] or [0]
+        first = min(max(marked[-1] + 1 - room, 0), marked[0])
+        self._is_cut = len(rows) - first > room
+        return top + rows[first:]
 
-    def _wrapped(self) -> list[str]:
-        text = self.explanation or ""
-        if isinstance(text, Explanation):
-            text = text.narrative.expert if self.cursor.expert else text.narrative.novice
-        paragraphs = [text or "…", *(f"¶ {note}" for note in self.cursor.mark.notes)]
-        width = min(max(self.size.width - 2, 10), LONGEST_LINE)
-        return [row for each in paragraphs for row in textwrap.wrap(each, width, break_on_hyphens=False)]
+
+def _wrapped(spans: list[Span], width: int) -> list[Line]:
+    rows: list[Line] = [[]]
+    used = 0
+    for text, role in spans:
+        for word in (
+            part for whole in text.split() for part in ([whole] if len(whole) < 10 else chop_cells(whole, width))
+        ):
+            if used + cell_len(word) > width:
+                rows.append([])
+                used = 0
+            rows[-1] += [(" ", role * bool(rows[-1] and rows[-1][-1][1] == role)), (word, role)]
+            used += cell_len(word) + 1
+    return [merged(row) for row in rows]

@@ -27,6 +27,7 @@ from glassdesk.tui.panes.value import ValuePane
 from glassdesk.tui.panes.why import WhyPane
 from glassdesk.tui.panes.words import WordsPane
 from glassdesk.tui.prefetch import Prefetcher
+from glassdesk.tui.telling import Teller
 
 PAGE_DAYS = 20
 
@@ -35,6 +36,10 @@ class Explained(Message):
     def __init__(self, question: Question | None, failure: str | None) -> None:
         super().__init__()
         self.question, self.failure = question, failure
+
+
+class Told(Message):
+    """The teller has new words."""
 
 
 class DeskScreen(Screen[None]):
@@ -64,6 +69,8 @@ class DeskScreen(Screen[None]):
         Binding("w", "tool('what_if')", "What if an input were different", id="what_if"),
         Binding("u", "tool('audit')", "Audit the agent", id="audit"),
         Binding("e", "audience", "Novice or expert", id="audience"),
+        Binding("c", "tool('narration')", "How the decision is told, and by whom", id="narration"),
+        Binding("i", "tool('narration', 'ask')", "Ask about this decision", id="ask"),
         Binding("z", "zoom", "Zoom the pane", id="zoom"),
         Binding("escape", "back", "Unzoom, or let go of the ticker", id="back"),
         Binding("b", "tool('scoreboard')", "Scoreboard", id="scoreboard"),
@@ -88,9 +95,10 @@ class DeskScreen(Screen[None]):
         self._prefetcher = Prefetcher(self._explainer, lambda *news: self.post_message(Explained(*news)))
         self._pace = workspace.settings.app.days_per_second
         self._player: Timer | None = None
-        self._panes: list[Pane] = [
-            kind(self.cursor) for kind in (AgentsPane, ValuePane, OrdersPane, WhyPane, WordsPane)
-        ]
+        self.teller = Teller(workspace, self._explainer, lambda: self.post_message(Told()))
+        self._why, self._words = WhyPane(self.cursor), WordsPane(self.cursor)
+        self._panes: list[Pane] = [kind(self.cursor) for kind in (AgentsPane, ValuePane, OrdersPane)]
+        self._panes += [self._why, self._words]
         self._header, self._hints = Header(self.cursor), Hints(self.cursor)
 
     def compose(self) -> ComposeResult:
@@ -104,6 +112,7 @@ class DeskScreen(Screen[None]):
         self.call_after_refresh(lambda: self.move(self.cursor))
 
     async def on_unmount(self) -> None:
+        self.teller.follow(None)
         await asyncio.to_thread(self._prefetcher.close)
 
     def on_resize(self) -> None:
@@ -115,15 +124,31 @@ class DeskScreen(Screen[None]):
 
     def on_screen_suspend(self) -> None:
         self._pause()
+        self.teller.follow(None)
+
+    def on_screen_resume(self) -> None:
+        self.teller.follow(self.cursor.request)
 
     def move(self, cursor: Cursor) -> None:
         self.cursor, self._explainer.session = cursor, cursor.session
-        self._show([self._header, *self._panes, self._hints], self._explainer.known(cursor.question))
+        self._show([self._header, *self._panes[:4], self._hints], self._explainer.known(cursor.question))
         self._prefetcher.follow(cursor)
+        self.teller.follow(cursor.request, may_ask=not self._player)
+
+    def use_writer(self, workspace: Workspace) -> None:
+        """The one that this workspace's settings name."""
+        self.teller.follow(None)
+        self.teller = Teller(workspace, self._explainer, lambda: self.post_message(Told()))
 
     def _show(self, parts: Sequence[Follower], explanation: Explanation | str | None) -> None:
+        self._words.telling = self.teller.known(self.cursor.request)
+        self._words.show(self.cursor, explanation)
+        self._why.marked = self._words.chosen_features
         for part in parts:
             part.show(self.cursor, explanation)
+
+    def on_told(self) -> None:
+        self._show([self._why], self._why.explanation)
 
     def on_moved(self, message: Moved) -> None:
         if message.cursor:
@@ -132,8 +157,8 @@ class DeskScreen(Screen[None]):
     def on_explained(self, message: Explained) -> None:
         if message.question is None:
             self.notify(message.failure or "", title="Not saved", severity="error", markup=False)
-        elif message.question == self.cursor.question and not isinstance(self._panes[3].explanation, Explanation):
-            self._show(self._panes[3:], message.failure or self._explainer.known(message.question))
+        elif message.question == self.cursor.question and not isinstance(self._why.explanation, Explanation):
+            self._show([self._why], message.failure or self._explainer.known(message.question))
 
     def action_step(self, days: int) -> None:
         self.move(self.cursor.stepped(days))
@@ -184,7 +209,9 @@ class DeskScreen(Screen[None]):
     def action_play(self) -> None:
         if self._player:
             self._pause()
+            self.teller.follow(self.cursor.request)
         else:
+            self.teller.follow(None)
             self._player = self.set_interval(1 / self._pace, self._play_a_day)
             self._hints.pace = self._pace
             self._hints.redraw()
@@ -216,10 +243,6 @@ class DeskScreen(Screen[None]):
         if after := await tool(self, self._workspace, before):
             # Keys may have moved on while a quick tool was at work.
             self.move(replace(after, place=self.cursor.place if after.place == before.place else after.place))
-
-    @property
-    def explanation(self) -> Explanation | None:
-        return self._explainer.known(self.cursor.question)
 
     @property
     def focused_pane(self) -> Pane:

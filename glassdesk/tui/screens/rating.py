@@ -7,7 +7,7 @@ from textual.widgets import Input
 from glassdesk.desk import marking
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError
-from glassdesk.records.explanation import Explanation
+from glassdesk.records.explanation import BUILT_IN
 from glassdesk.records.marks import PREFERENCES, SCALES, Rating
 from glassdesk.tui.charts import as_text
 from glassdesk.tui.cursor import Cursor
@@ -17,16 +17,16 @@ from glassdesk.tui.screens.work import attempt
 
 
 async def run(desk: DeskScreen, workspace: Workspace, cursor: Cursor) -> None:
-    if desk.explanation:
-        await desk.app.push_screen_wait(RatingScreen(workspace, cursor, desk.explanation))
+    told = desk.teller.known(cursor.request)
+    await desk.app.push_screen_wait(RatingScreen(workspace, cursor, told.author if told else BUILT_IN))
 
 
 class RatingScreen(Dialog[None]):
     HINT = "Tab moves · Enter saves · Esc closes"
 
-    def __init__(self, workspace: Workspace, cursor: Cursor, explanation: Explanation) -> None:
+    def __init__(self, workspace: Workspace, cursor: Cursor, writer: str) -> None:
         super().__init__(f"Rate this {cursor.place.audience} explanation")
-        self._workspace, self._cursor, self._explanation = workspace, cursor, explanation
+        self._workspace, self._cursor, self._writer = workspace, cursor, writer
 
     def body(self) -> ComposeResult:
         yield words("From 1, poor, to 5, very good. Leave out any that you like.", "paragraph")
@@ -41,10 +41,12 @@ class RatingScreen(Dialog[None]):
         except GlassdeskError as error:
             self.complain(error)
             return
-        rating, place = Rating(scores, self.entry("format", str)), self._cursor.place
+        rating, request = Rating(scores, self.entry("format", str)), self._cursor.request
 
         def rate(*_: object) -> str:
-            marking.rate(self._workspace, self._cursor.session, self._explanation, place.audience or "", rating)
+            marking.rate(
+                self._workspace, self._cursor.session, request.question, request.audience, self._writer, rating
+            )
             return as_text(marking.rating_view(marking.rating_summary(self._workspace)), 70)
 
         if summary := await attempt(self, "Rating", rate):

@@ -1,0 +1,1 @@
+"""Language models as writers. They choose, order and join claims, and code checks whatever they add."""
