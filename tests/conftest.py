@@ -17,6 +17,7 @@ from glassdesk.engine.training import trainer
 from glassdesk.settings import Settings, load_settings
 from glassdesk.store.database import Database
 from tests.markets import awkward_prices, store_prices
+from tests.providers import Provider
 
 BRIEF_TRAINING = {"steps": 6000, "controller_updates": 200}
 
@@ -24,11 +25,24 @@ BRIEF_TRAINING = {"steps": 6000, "controller_updates": 200}
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Every test has an empty home folder and none of the developer's settings."""
-    for name in [name for name in os.environ if name.startswith("GLASSDESK_")]:
+    for name in [name for name in os.environ if name.startswith(("GLASSDESK_", "OPENAI_", "ANTHROPIC_"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("GLASSDESK_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("GLASSDESK_TRAINING__CONTROLLER_UPDATES", "40")  # Most tests need a controller, not a good one.
     return tmp_path / "home"
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    """A stand-in for every provider, with a key for each hosted one."""
+    with Provider() as server:
+        for name, url in (("OPENAI", f"{server.url}/v1"), ("ANTHROPIC", server.url)):
+            monkeypatch.setenv(f"{name}_BASE_URL", url)
+            monkeypatch.setenv(f"{name}_API_KEY", f"{name.lower()}-secret")
+        monkeypatch.setenv("OPENAI_ORG_ID", "openai-secret-organisation")
+        monkeypatch.setenv("GLASSDESK_NARRATOR__URL", f"{server.url}/v1")
+        yield server
+        server.shutdown()
 
 
 @pytest.fixture

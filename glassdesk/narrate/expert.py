@@ -97,13 +97,14 @@ def _drivers(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[Claim]:
         return [Claim("driver", f"No input is a clear driver {whose}.", required=True)]
     main = (facts.drivers(facts.direction) or bars)[0]
     # Where no other bar stands clear of the noise, the next largest is still given, with its error.
-    second = next(bar for bar in (*bars, *facts.attribution.bars) if bar is not main)
-    found = []
-    for bar, role in ((main, "The main driver"), (second, "A second driver")):
+    others = [bar for bar in (*bars, *facts.attribution.bars) if bar is not main][:1]
+    roles, found = ["The main driver", "A second driver"], []
+    if others and abs(others[0].value) > abs(main.value):
+        roles = [f"The main {'upward' if bar.value > 0 else 'downward'} driver" for bar in (main, *others)]
+    for bar, role in zip([main, *others], roles, strict=False):
         size = number(abs(bar.value), 2) + f" ± {number(bar.error, 2)}" * bool(bar.error)
         rest = f"is {_named(facts, bar, compared=bar is main)}, which {verbs[bar.value < 0]} {size} {unit}"
-        causes = facts.explained_by(bar)
-        found.append(Claim("driver", f"{role} {rest}.", f"{role} {whose} {rest}", bar.feature, causes, True))
+        found.append(Claim("driver", f"{role} {rest}.", f"{role} {whose} {rest}", bar.feature, facts.explained_by(bar), True))
     return found
 
 

@@ -1,7 +1,7 @@
 """Checking a model's reply. It is text with citations such as {3}, each of which code replaces with that claim.
 
 So every name, number and direction that is shown comes from a typed fact. The model's own words can still mislead,
-and they are screened here: they may only link, and may call one claim the cause of another only where it is.
+and they are screened here: they must be linking phrases, and any relation that those state must be in the record.
 """
 
 import re
@@ -10,12 +10,13 @@ from dataclasses import dataclass
 
 from glassdesk.narrate.claims import Claim
 from glassdesk.narrate.models import lexicon
+from glassdesk.narrate.models.lexicon import CAUSE, CONTRAST, EFFECT, JOIN, LIKENESS
 from glassdesk.records.explanation import Sentence
 
 CITATION = re.compile(r"\{\s*(\d{1,3})\s*\}")
-LONGEST_REPLY, LONGEST_LINK = 4000, 12
+LONGEST_REPLY, LONGEST_LINK = 4000, 14
 """Characters, and words between two citations."""
-_BACKWARD_OPENING = re.compile(r"^\W*(?:(?:and|but|also|yet)\W+)?(?:because|since|as|given)\b")
+_OPENS_WITH_CAUSE = re.compile(r"(?:(?:and|but|also|yet)\W+)?(?:because|since|as|given(?: that)?)\W*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,9 @@ def _sentences(reply: str) -> list[str]:
 def _faults(brief: Brief, sentences: list[str]) -> Iterator[str]:
     cited = [int(number) for sentence in sentences for number in CITATION.findall(sentence)]
     for sentence in sentences:
-        for link in CITATION.split(sentence)[::2]:
-            yield from _word_faults(link)
+        *links, closing = CITATION.split(sentence)[::2]
+        yield from (_reason(link) for link in links if _meanings(link) is None)
+        yield from [_reason(closing)] * (not lexicon.CLOSING.fullmatch(closing))
     if not sentences or not all(CITATION.search(sentence) for sentence in sentences):
         yield "has a sentence that cites no fact"
     yield from (f"cites {{{number}}}, which is not a fact" for number in cited if not 0 < number <= len(brief.claims))
@@ -74,57 +76,66 @@ def _faults(brief: Brief, sentences: list[str]) -> Iterator[str]:
             yield f"leaves out {{{number}}}"
     if re.search(r"\}\s*\{|[\w']\{|\}[\w']", " ".join(sentences)):
         yield "runs a fact into the words or the fact beside it"
-    yield from _cause_faults(brief, sentences)
+    yield from _relation_faults(brief, sentences)
 
 
-def _word_faults(link: str) -> Iterator[str]:
-    text = _without_idioms(link)
+def _meanings(link: str) -> set[str] | None:
+    """Of the phrases that the link is made of, each as long as it can be. None if anything is left over."""
+    words, meanings = re.findall(r"[\w']+|[^\s,;:—–-]", link.lower()), set()
+    while 0 < len(words) <= LONGEST_LINK:
+        phrases = ((length, " ".join(words[:length])) for length in range(len(words), 0, -1))
+        found = ((n, meaning) for n, text in phrases for meaning, known in lexicon.PHRASES.items() if known.fullmatch(text))
+        if not (match := next(found, None)):
+            break
+        words = words[match[0] :]
+        meanings.add(match[1])
+    return None if words else meanings
+
+
+def _reason(link: str) -> str:
     for kind, pattern in lexicon.FORBIDDEN_PATTERNS.items():
-        if found := pattern.search(text):
-            yield f"adds {kind} of its own (“{found[0][:20]}”)"
-    for word in re.findall(r"[\w']+", link):
-        if word.isupper() and word != "A":
-            yield f"adds a ticker of its own (“{word[:20]}”)"
-    words = re.findall(r"[\w']+|[^\s,.;:—–-]", text)
-    yield from (f"adds “{word[:20]}”, which is not a linking word" for word in words if word not in lexicon.ALLOWED)
-    if len(words) > LONGEST_LINK:
-        yield "has too many words of its own in a row"
+        if found := pattern.search(link.lower()):
+            return f"adds {kind} of its own (“{found[0][:20]}”)"
+    if found := re.search(r"\b[A-Z]{2,6}\b", link):
+        return f"adds a ticker of its own (“{found[0]}”)"
+    return f"adds words that are not a linking phrase (“{link.strip(' ,.')[:40]}”)"
 
 
-def _without_idioms(link: str) -> str:
-    text = link.lower()
-    for pattern, meaning in lexicon.IDIOM_PATTERNS.items():
-        text = pattern.sub(meaning, text)
-    return text
-
-
-def _cause_faults(brief: Brief, sentences: list[str]) -> Iterator[str]:
-    """A cause may be one of a run of causes of the same effect."""
+def _relation_faults(brief: Brief, sentences: list[str]) -> Iterator[str]:
     earlier: list[Claim] = []
+    recent = 0
     for sentence in sentences:
         parts = CITATION.split(sentence)
-        links, claims = [*map(_without_idioms, parts[::2])], [brief.claims[int(n) - 1] for n in parts[1::2]]
-        # Words that close a sentence speak of the claim before them, as in "{2} is the reason".
-        links[-2] += " " + " ".join(word for word in re.findall(r"\w+", links[-1]) if word in lexicon.CAUSE_FOLLOWS)
-        if set(re.findall(r"\w+", links[-1])) & set(lexicon.EFFECT_FOLLOWS):
-            yield "says that a fact has an effect, and does not cite it"
-        giving_reasons = False
-        for place, (link, claim) in enumerate(zip(links, claims, strict=False)):
-            words = set(re.findall(r"\w+", link))
-            giving_reasons = bool(words & set(lexicon.CAUSE_FOLLOWS)) or (giving_reasons and link.strip() == "and")
-            if place == 0 and _BACKWARD_OPENING.match(link):
-                holds, giving_reasons = len(claims) > 1 and _explains(claim, claims[1:]), False
-            elif giving_reasons:
-                holds = _explains(claim, earlier[::-1])
+        claims, giving_reasons, start = [brief.claims[int(number) - 1] for number in parts[1::2]], False, len(earlier)
+        for place, (link, claim) in enumerate(zip(parts[::2], claims, strict=False)):
+            meanings = _meanings(link) or set()
+            giving_reasons = CAUSE in meanings or (giving_reasons and link.strip() in ("and", "and that"))
+            if place == 0 and _OPENS_WITH_CAUSE.fullmatch(link):
+                holds, giving_reasons = _explains(claim, claims[1:]), False
             else:
-                follows = words & set(lexicon.EFFECT_FOLLOWS)
-                holds = not follows or any(claim.kind in cause.explains for cause in earlier[-1:])
-            if not holds:
+                is_further = re.search(r"\b(and|also|another|further)\b", link, re.IGNORECASE)
+                holds = not giving_reasons or _explains(claim, earlier[::-1] if is_further else earlier[-1:])
+            if not holds or (EFFECT in meanings and not _follows(claim, earlier[start if place else recent :])):
                 yield "gives one fact as the cause of another, which the record does not"
+            if earlier and earlier[-1].kind == claim.kind == "driver":
+                same_way = earlier[-1].explains == claim.explains
+                yield from ["is wrong about which way two drivers point"] * ((CONTRAST if same_way else LIKENESS) in meanings)
+            if any(not claim.kind.startswith(topic) for topic in meanings - {JOIN, CAUSE, EFFECT, CONTRAST, LIKENESS}):
+                yield "announces one subject and gives a fact about another"
             earlier.append(claim)
+        recent = start
+
+
+def _follows(effect: Claim, before: Sequence[Claim]) -> bool:
+    """From the last of these claims, or from one that the last is itself a reason for."""
+    if not before:
+        return False
+    causes = [before[-1], *(claim for claim in before if claim.kind in before[-1].explains)]
+    return any(effect.kind in cause.explains for cause in causes)
 
 
 def _explains(cause: Claim, outward: Sequence[Claim]) -> bool:
+    """It may be one of a run of causes of the same effect."""
     for other in outward:
         if other.kind in cause.explains:
             return True
@@ -135,7 +146,6 @@ def _explains(cause: Claim, outward: Sequence[Claim]) -> bool:
 
 def unquoted(fault: str) -> str:
     """For the user, who is never shown an unchecked word and has not seen the citations."""
-    fault = re.sub(r"adds “.*”, which is not a linking word", "adds words that cannot be checked", fault)
     return CITATION.sub("a fact", re.sub(r" \(“.*”\)", "", fault)).replace(
         "a fact, which is not a fact", "no real fact"
     )

@@ -1,39 +1,80 @@
-"""The words that a model may add to claims, and the kinds of word that it may not."""
+"""The phrases that a model may put between claims. None of them asserts anything but a relation that is checked.
+
+A list of allowed words would not do: harmless words can spell "the facts show the other thing".
+"""
 
 import re
 
-LINKING = """
-    a about accordingly account accounts add added adding additionally all along alongside also altogether although an
-    and another any anyway are around as aside at background be beyond both brief briefly broader but by call can
-    case comes coming complete completeness concrete concretely consider considered context continuing decision detail
-    details elsewhere else even essence fact factor factors facts figures finally focusing following follows for from
-    further furthermore general getting gives go goes going hand has have here how however in include includes
-    including indeed input inputs into is it it's its itself just keep language let's like look looking looks made
-    make matter meanwhile mention mentioning mind moreover move moving much namely nevertheless next nonetheless
-    note noted notes noting now of on one other overall overview part particular picture piece place plain plainly
-    plus point practical practice put putting recap record reference regarding relevant rest said same see separately
-    short show shows side simple simply situation so specific specifically stand stands start starting still story
-    sum summary take taken taking term terms that that's the their then there there's these thing things think this
-    those though time to today today's together too top turn turning view way we well what what's where whereas which
-    while whilst with words work worth yet you
-""".split()  # noqa: SIM905
+JOIN, CAUSE, EFFECT, CONTRAST, LIKENESS = "join", "cause", "effect", "contrast", "likeness"
 
-# Each of these says that one claim is the cause of another, which the checker then looks up.
-CAUSE_FOLLOWS = ("because", "since", "as", "given", "reason", "reasons", "reasoning", "reflects", "reflecting")
-EFFECT_FOLLOWS = ("so", "therefore", "thus", "hence", "consequently", "accordingly", "why", "result", "means")
-
-IDIOMS = {
-    r"as (?:for|to|well(?: as)?|it stands|things stand|context|background|a reminder|an aside)": "",
-    r"(?:even|all) (?:so|the same)|so far|on top of (?:that|this|it)|at the same time|on the other hand": "",
-    r"(?:to|let's) (?:sum|wrap) (?:it |things )?up|(?:by|in) (?:contrast|comparison)|(?:to )?(?:start|begin) with": "",
-    r"against (?:that|this)|what's more|more (?:broadly|specifically|precisely)|bear in mind": "",
-    r"in the end|last(?:ly)?,": "",
-    r"that (?:being )?said|having said that|all in all|looking back|for (?:its|their) part|to be (?:clear|fair)": "",
-    r"(?:for|because of) (?:that|this)(?: reason)?(?=,)|for (?:that|this) reason|as a (?:result|consequence)": "so",
-    r"(?:that|this|which)(?:'s| is| explains) why": "so",
-    r"here(?:'s| is) why|due to the fact that|(?:that|this|which) (?:is )?(?:comes from|follows from)": "because",
+_THIS = "(?:this|that|it|these|all this|all that)"
+_FRAME = "(?:note|notice|observe|remember|recall|consider|(?:keep|bear) in mind|mention|point out|add)"
+_PHRASES = {
+    JOIN: (
+        "and|but|yet|while|whilst|though|although|even though|plus|also|too|as well|here|now|today|that|then",
+        "however|still|nevertheless|nonetheless|meanwhile|meantime|separately|elsewhere|finally|lastly|last|next",
+        "additionally|moreover|further|furthermore|besides|overall|altogether|together|briefly|indeed|anyway",
+        "specifically|concretely|notably|namely|incidentally|practically|broadly|simply|essentially|basically",
+        "even so|all the same|at the same time|(?:that|this) (?:being )?said|having said that|all in all|so far",
+        "what(?:'s| is) more|more (?:broadly|specifically|precisely|generally)|in (?:all|turn|the end|the meantime)",
+        "in (?:short|brief|sum|summary|essence|fact|practice|detail|particular|addition|general|closing|comparison)",
+        "in (?:the background|the picture|(?:this|that) case|other words|(?:plain|simple|practical) (?:terms|words))",
+        "by (?:comparison|the way)|for (?:context|background|reference|completeness|comparison|the record|its part)",
+        "as (?:context|background|a reminder|an aside|a (?:side |final |further )?note|(?:it|things) stands?)",
+        "on (?:a (?:side|final|separate|related) note|(?:the )?one (?:hand|side)|the record|the whole)",
+        f"(?:alongside|beyond|besides|on top of|along with|aside from|apart from|in addition to|with) {_THIS}",
+        f"(?:to )?put (?:{_THIS} )?(?:simply|plainly|briefly|in(?:to)? context)|(?:simply|plainly) put",
+        "(?:to|let's) (?:start|begin|finish|close|recap|summari[sz]e|(?:sum|wrap) (?:it |things )?up|be clear)(?: with)?",
+        "(?:looking|stepping|zooming) (?:back|out|in|further|elsewhere|closer|at it another way)",
+        "taking (?:a (?:broader|wider|closer) (?:view|look)|a step back)|taken together|moving on|going further",
+        f"(?:just |please |do )?{_FRAME}(?: (?:also|too|though|however|as well))? that",
+        "it(?:'s| is) (?:also )?worth (?:noting|mentioning|adding|(?:keeping|bearing) in mind)(?: too)? that",
+        f"(?:one|another) (?:more |other |further )?(?:thing|point|detail|note)(?: (?:to {_FRAME}|worth noting))?(?: is that)?",
+        "here(?:'s| is| are) (?:the|a) (?:decision|picture|story|situation|summary|recap|details?|facts|call)",
+        "the (?:record|facts|figures|details) (?:also )?shows? that|the (?:picture|story|situation|fact) is that",
+        "(?:for|as for|on|in|about|regarding|turning to|moving to|looking at|in terms of) the "
+        "(?:record|details?|figures|facts|background|context|rest|specifics|(?:broader|wider|overall) picture)",
+    ),
+    CAUSE: (
+        "because|since|as|given(?: that)?|(?:reflecting|due to|owing to)(?: the fact)? that|seeing that",
+        f"(?:{_THIS}|which)(?: in turn)?(?:'s| is| are)(?: in turn)? because|here(?:'s| is) why",
+        f"(?:{_THIS}|which) (?:reflects|follows from|comes from)(?: the fact)? that",
+        "(?:the|one|a|another|a further|its) reason(?:s|ing)?(?: (?:for (?:this|that)|here|why))?(?: (?:is|are|being))?",
+        "(?:as for|on|turning to|looking at) (?:the reasons?|why)",
+    ),
+    EFFECT: (
+        "so|therefore|thus|hence|consequently|accordingly|as a (?:result|consequence)|because of (?:this|that)",
+        f"(?:{_THIS}|which)(?:'s| is| are| explains?) why|(?:{_THIS}|which) means|meaning|the result is",
+        "for (?:this|that|these|those) reasons?",
+    ),
+    CONTRAST: (
+        "whereas|conversely|(?:by|in) contrast|against (?:this|that)",
+        "(?:on|turning to) the other(?: hand| side)?",
+    ),
+    LIKENESS: ("likewise|similarly|equally",),
 }
-"""Phrases that mean less, or other, than their words would alone, and what they come to."""
+_TOPICS = {
+    "decision": "(?:decision|call)",
+    "proposal": "(?:plan|mix|proposal|weights?|allocation|position)",
+    "driver": "(?:inputs?|factors?|drivers?)",
+    "trust": "(?:trust(?: figures)?|reliability|bars)",
+    "orders": "(?:orders?|execution)",
+    "reward": "reward(?: driver)?",
+    "market": "market",
+    "rule": "(?:rules?|tree)",
+    "history": "(?:days before|history|past|recent (?:days|record|past))",
+    "counterfactual": "what (?:would have changed|would change) (?:it|this|that|the decision|the call)",
+    "comparison": "(?:other agents?|others)",
+    "outcome": "(?:outcome|what followed)",
+}
+"""A phrase that announces one of these must be followed by a claim of that kind."""
+_ANNOUNCING = "(?:as for|as to|on|for|about|regarding|(?:turning|moving)(?: on)? to|looking (?:back )?at|in terms of|among|set against|compared (?:with|to))"
+
+PHRASES = {meaning: re.compile("|".join(group)) for meaning, group in _PHRASES.items()}
+PHRASES |= {kind: re.compile(f"{_ANNOUNCING} (?:the |its )?{topic}") for kind, topic in _TOPICS.items()}
+PHRASES["decision"] = re.compile(PHRASES["decision"].pattern + "|the (?:decision|call)(?: today)? is that")
+CLOSING = re.compile(r"[\s,]*(?:too|as well|however|though)?[\s.]*")
+"""All that may follow a sentence's last claim."""
 
 FORBIDDEN = {
     "a number": r"\d|[%$€£]|\b(?:zero|two|three|four|five|six|seven|eight|nine|ten|twice|half|double\w*|dozen|hundred"
@@ -55,8 +96,5 @@ FORBIDDEN = {
     r"|news|sentiment|pric\w+|average\w*|indicator\w*)\b",
     "a ticker": r"\b(?:stock|agent) [a-z]{1,2}\b|\b(?:stocks?|shares?|compan\w+|tickers?)\b",
 }
-"""These only name the reason. What makes the check safe is that every word must also be a linking word."""
-
-ALLOWED = frozenset({*LINKING, *CAUSE_FOLLOWS, *EFFECT_FOLLOWS})
+"""These only name the reason that some words are no linking phrase."""
 FORBIDDEN_PATTERNS = {kind: re.compile(pattern) for kind, pattern in FORBIDDEN.items()}
-IDIOM_PATTERNS = {re.compile(rf"\b(?:{pattern})(?!\w)"): meaning for pattern, meaning in IDIOMS.items()}

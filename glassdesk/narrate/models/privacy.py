@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, product
 from string import ascii_uppercase
 
-from glassdesk.narrate.models.lexicon import ALLOWED
-
 COMPANIES = {
     "AAPL": "apple", "AMD": "advanced micro devices", "AMGN": "amgen", "AMZN": "amazon", "AXP": "american express|amex",
     "BA": "boeing", "BAC": "bank of america", "BBY": "best buy", "CAT": "caterpillar", "CRM": "salesforce",
@@ -22,6 +20,9 @@ COMPANIES = {
 """These let a question name a company. Any other name is withheld all the same, as an unknown word."""
 
 _QUESTION_WORDS = """
+    a about after all also an and any are as at be because but by can case choose chose for from go has have here in
+    input inputs into is it its just like made make much now of on one or other out over same see so still that the
+    their them then there these this those time to today too up us very way we what what's where which why with you
     agent agents am anything bars before big bigger biggest bought buy buying buys cash change changed changes compare
     confident cost could day days decide decided did didn't different do does doesn't don't drive driver drivers drives
     drop dropped drove earlier earn earned explain fee fees flip good had happen happened hold holding holds how i if
@@ -36,7 +37,7 @@ _AMOUNT = re.compile(r"\d{4}-\d\d-\d\d|(?<![A-Za-z]-)(?<![\w.,])\d+(?:,\d{3})*(?
 
 def mentioned(text: str, tickers: Sequence[str]) -> dict[str, str]:
     """The tickers that a question names, each with a pattern for how it does. An everyday word counts in capitals."""
-    everyday, found = {*ALLOWED, *_QUESTION_WORDS}, {}
+    everyday, found = {*_QUESTION_WORDS}, {}
     for ticker in tickers:
         symbol = re.escape(ticker) if ticker.lower() in everyday else f"(?i:{re.escape(ticker)})"
         pattern = rf"(?<![\w'])(?:{symbol}|(?i:{COMPANIES.get(ticker, '(?!)')}))(?!\w)"
@@ -60,11 +61,11 @@ class Veil:
 
     def question(self, text: str, known_words: Iterable[str]) -> str:
         """Only words that are known to be harmless go out, since no list of names and amounts could be complete."""
-        harmless = {*ALLOWED, *_QUESTION_WORDS, *known_words}
+        harmless = {*_QUESTION_WORDS, *known_words}
         patterns = mentioned(text, self._tickers)
         patterns |= {name: rf"(?i:(?<!\w){re.escape(name)}(?!\w))" for name, k in self._kinds.items() if k == "Agent"}
         names, shown = list(patterns), []
-        for found in re.finditer("|".join([*(f"({p})" for p in patterns.values()), r"[\w']+|[?,]"]), text):
+        for found in re.finditer("|".join([*(f"({p})" for p in patterns.values()), r"'s\b|[\w']+|[?,]"]), text):
             if found.lastindex:
                 shown.append(self._stand_in(names[found.lastindex - 1]))
             elif found[0] != "'s":

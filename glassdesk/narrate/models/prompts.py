@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from glassdesk.narrate.models import lexicon
-from glassdesk.narrate.models.checker import LONGEST_LINK, Brief
+from glassdesk.narrate.models.checker import Brief
 from glassdesk.narrate.models.privacy import Veil
 from glassdesk.narrate.vocabulary import TERMS
 from glassdesk.records.telling import ANSWER, HINDSIGHT, Request
@@ -14,17 +13,20 @@ DECLINE = "DECLINE"
 
 Message = dict[str, str]
 
-_RULES = f"""\
+_RULES = """\
 You arrange checked facts about one decision of a simulated trading agent into a short note.
 
-Each fact is a whole clause with a number. Write {{3}} where fact 3 belongs, and a program puts the clause there.
+Each fact is a whole clause with a number. Write {3} where fact 3 belongs, and a program puts the clause there.
 Never copy or reword a fact. Names are stand-ins and amounts are hidden as #; the reader sees the real ones.
 
 - Every sentence cites at least one fact. Cite each fact at most once, and every one that is marked "needed".
-- Your own words only link the facts: at most {LONGEST_LINK} in a row, as plain text with no lists or questions.
-- Add no name, number, direction, ranking, negation, action, market view, forecast or advice.
-- Use "because", "so" and the like only between a fact and one that it is marked as explaining.
-- Take your words from: {" ".join(sorted(lexicon.ALLOWED))}.
+- Your own words are linking phrases before a fact, as plain text with no lists or questions. A sentence ends on a fact.
+- Add no name, number, direction, ranking, negation, action, market view, forecast, advice or other statement.
+- Use phrases such as: and, but, while, although, also, however, still, even so, meanwhile, in short, in practice, in \
+detail, for context, looking back, finally, note that, keep in mind that, it is worth noting that.
+- Use because, since, that is because, the reason is that, so, as a result or which is why only between a fact and one \
+that it is marked as explaining.
+- You may announce the next fact's subject: as for the plan, turning to the drivers, on trust, as for the other agents.
 - Reply with the note alone."""
 
 _AUDIENCES = {

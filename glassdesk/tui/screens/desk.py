@@ -25,11 +25,13 @@ from glassdesk.tui.panes.orders import OrdersPane
 from glassdesk.tui.panes.status import Header, Hints
 from glassdesk.tui.panes.value import ValuePane
 from glassdesk.tui.panes.why import WhyPane
-from glassdesk.tui.panes.words import WordsPane
+from glassdesk.tui.panes.words import LONGEST_LINE, WordsPane
 from glassdesk.tui.prefetch import Prefetcher
 from glassdesk.tui.telling import Teller
 
 PAGE_DAYS = 20
+LONG_NOTE = 760
+"""Characters in an expert's note on a day with orders."""
 
 
 class Explained(Message):
@@ -120,7 +122,7 @@ class DeskScreen(Screen[None]):
         accounts = len(self.cursor.session.tracks)
         top = 7 if height < 28 else max(min(accounts + 3, height // 3), 8, (height - 6) // 3)
         self.query_one("#top").styles.height = top
-        self._panes[4].styles.height = 7 if width < 100 and height < 28 else 8 if width < 110 else 6
+        self._panes[4].styles.height = 7 if height < 28 else min(2 - LONG_NOTE // -min(width, LONGEST_LINE), height // 4)
 
     def on_screen_suspend(self) -> None:
         self._pause()
