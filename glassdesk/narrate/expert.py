@@ -104,7 +104,9 @@ def _drivers(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[Claim]:
     for bar, role in zip([main, *others], roles, strict=False):
         size = number(abs(bar.value), 2) + f" ± {number(bar.error, 2)}" * bool(bar.error)
         rest = f"is {_named(facts, bar, compared=bar is main)}, which {verbs[bar.value < 0]} {size} {unit}"
-        found.append(Claim("driver", f"{role} {rest}.", f"{role} {whose} {rest}", bar.feature, facts.explained_by(bar), True))
+        found.append(
+            Claim("driver", f"{role} {rest}.", f"{role} {whose} {rest}", bar.feature, facts.explained_by(bar), True)
+        )
     return found
 
 

@@ -65,7 +65,9 @@ def test_a_question_is_anonymised_and_answered_or_declined(made, provider, cli):
     question = "Why not coca-cola's stock or AAPL at $41.20 on June 8th, like Zyx Corp? I hold 300 shares of acme"
     assert "AAPL" in cli(*ask, question, "--provider", "openai").json["text"]
     sent = json.dumps(provider.requests[0][1])
-    assert re.search("Why not Stock [AB] stock or Stock [AB] at", sent) and not re.search("41|June|Zyx|acme|300|cola|private", sent)
+    assert re.search("Why not Stock [AB] stock or Stock [AB] at", sent) and not re.search(
+        "41|June|Zyx|acme|300|cola|private", sent
+    )
     assert "cannot answer" in cli(*ask, "What is the moon made of?", "--provider", "openai").json["text"]
     assert "cannot answer" in cli(*ask, "Should I buy KO?", "--provider", "openai").json["text"]
     assert len(provider.requests) == 2

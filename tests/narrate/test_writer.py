@@ -135,9 +135,7 @@ def test_a_whole_session_reads_cleanly(made, session):
 
 def test_an_expert_gets_two_drivers_a_reward_driver_and_the_trust_figures(made, session):
     facts = Explainer(made, session).facts(Question("made-td3", 30, "T001"))
-    assert re.search(
-        r"driver is .*driver is .*match \d+% of what masking.*tilt of .* earned", narrate(facts).expert
-    )
+    assert re.search(r"driver is .*driver is .*match \d+% of what masking.*tilt of .* earned", narrate(facts).expert)
     decided = session.day_of(facts.reward.since)
     tilts = every_day(load_agent(made, session.card.agent("td3")), session, [decided]).weights[0, :-1, :5]
     motif = [term(player).motif == facts.reward.motif for player in INDICATORS]

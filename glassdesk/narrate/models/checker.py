@@ -84,7 +84,9 @@ def _meanings(link: str) -> set[str] | None:
     words, meanings = re.findall(r"[\w']+|[^\s,;:—–-]", link.lower()), set()
     while 0 < len(words) <= LONGEST_LINK:
         phrases = ((length, " ".join(words[:length])) for length in range(len(words), 0, -1))
-        found = ((n, meaning) for n, text in phrases for meaning, known in lexicon.PHRASES.items() if known.fullmatch(text))
+        found = (
+            (n, meaning) for n, text in phrases for meaning, known in lexicon.PHRASES.items() if known.fullmatch(text)
+        )
         if not (match := next(found, None)):
             break
         words = words[match[0] :]
@@ -119,8 +121,11 @@ def _relation_faults(brief: Brief, sentences: list[str]) -> Iterator[str]:
                 yield "gives one fact as the cause of another, which the record does not"
             if earlier and earlier[-1].kind == claim.kind == "driver":
                 same_way = earlier[-1].explains == claim.explains
-                yield from ["is wrong about which way two drivers point"] * ((CONTRAST if same_way else LIKENESS) in meanings)
-            if any(not claim.kind.startswith(topic) for topic in meanings - {JOIN, CAUSE, EFFECT, CONTRAST, LIKENESS}):
+                yield from ["is wrong about which way two drivers point"] * (
+                    (CONTRAST if same_way else LIKENESS) in meanings
+                )
+            kind = "trust" if claim.kind == "caveat" else claim.kind
+            if any(not kind.startswith(topic) for topic in meanings - {JOIN, CAUSE, EFFECT, CONTRAST, LIKENESS}):
                 yield "announces one subject and gives a fact about another"
             earlier.append(claim)
         recent = start

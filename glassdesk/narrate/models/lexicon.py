@@ -24,12 +24,17 @@ _PHRASES = {
         "on (?:a (?:side|final|separate|related) note|(?:the )?one (?:hand|side)|the record|the whole)",
         f"(?:alongside|beyond|besides|on top of|along with|aside from|apart from|in addition to|with) {_THIS}",
         f"(?:to )?put (?:{_THIS} )?(?:simply|plainly|briefly|in(?:to)? context)|(?:simply|plainly) put",
-        "(?:to|let's) (?:start|begin|finish|close|recap|summari[sz]e|(?:sum|wrap) (?:it |things )?up|be clear)(?: with)?",
+        "(?:to|let's) (?:start|begin|finish|close|recap|summari[sz]e|compare|be clear)(?: with)?",
+        "(?:to|let's) (?:sum|wrap) (?:it |things )?up|first|then again|before going further|by way of background",
+        "as a (?:check|caution|word of caution)|(?:one|a|the) caveat is that|with the caveat that",
+        f"when (?:reading|weighing) {_THIS}",
+        "in (?:hindsight|retrospect|that mix)|against (?:this|that) background|as for today",
         "(?:looking|stepping|zooming) (?:back|out|in|further|elsewhere|closer|at it another way)",
         "taking (?:a (?:broader|wider|closer) (?:view|look)|a step back)|taken together|moving on|going further",
         f"(?:just |please |do )?{_FRAME}(?: (?:also|too|though|however|as well))? that",
         "it(?:'s| is) (?:also )?worth (?:noting|mentioning|adding|(?:keeping|bearing) in mind)(?: too)? that",
-        f"(?:one|another) (?:more |other |further )?(?:thing|point|detail|note)(?: (?:to {_FRAME}|worth noting))?(?: is that)?",
+        "(?:one|another) (?:more |other |further )?(?:thing|point|detail|note)"
+        f"(?: (?:to {_FRAME}|worth noting))?(?: is that)?",
         "here(?:'s| is| are) (?:the|a) (?:decision|picture|story|situation|summary|recap|details?|facts|call)",
         "the (?:record|facts|figures|details) (?:also )?shows? that|the (?:picture|story|situation|fact) is that",
         "(?:for|as for|on|in|about|regarding|turning to|moving to|looking at|in terms of) the "
@@ -39,7 +44,8 @@ _PHRASES = {
         "because|since|as|given(?: that)?|(?:reflecting|due to|owing to)(?: the fact)? that|seeing that",
         f"(?:{_THIS}|which)(?: in turn)?(?:'s| is| are)(?: in turn)? because|here(?:'s| is) why",
         f"(?:{_THIS}|which) (?:reflects|follows from|comes from)(?: the fact)? that",
-        "(?:the|one|a|another|a further|its) reason(?:s|ing)?(?: (?:for (?:this|that)|here|why))?(?: (?:is|are|being))?",
+        "(?:the|one|a|another|a further|its) reason(?:s|ing)?(?: (?:for (?:this|that)|here|why))?(?: is| are| being)?",
+        "behind (?:this|that|(?:the|that) (?:plan|target))",
         "(?:as for|on|turning to|looking at) (?:the reasons?|why)",
     ),
     EFFECT: (
@@ -51,24 +57,28 @@ _PHRASES = {
         "whereas|conversely|(?:by|in) contrast|against (?:this|that)",
         "(?:on|turning to) the other(?: hand| side)?",
     ),
-    LIKENESS: ("likewise|similarly|equally",),
+    LIKENESS: ("likewise|similarly|equally|along the same lines",),
 }
 _TOPICS = {
     "decision": "(?:decision|call)",
-    "proposal": "(?:plan|mix|proposal|weights?|allocation|position)",
-    "driver": "(?:inputs?|factors?|drivers?)",
-    "trust": "(?:trust(?: figures)?|reliability|bars)",
+    "proposal": "(?:plan|mix|proposal|weights?|allocation|position(?:ing)?)",
+    "driver": "(?:inputs?|factors?|drivers?|what drives (?:this|the plan))",
+    "trust": "(?:trust(?: figures)?|reliability|fidelity|bars)",
     "orders": "(?:orders?|execution)",
-    "reward": "reward(?: driver)?",
+    "reward": "(?:reward(?: driver| side)?|past results|performance)",
     "market": "market",
     "rule": "(?:rules?|tree)",
-    "history": "(?:days before|history|past|recent (?:days|record|past))",
-    "counterfactual": "what (?:would have changed|would change) (?:it|this|that|the decision|the call)",
-    "comparison": "(?:other agents?|others)",
+    "history": "(?:days before|earlier days|history|past|recent (?:days|record|past|history))",
+    "counterfactual": "(?:what ifs?|counterfactuals?|what would (?:have changed|change) "
+    "(?:it|this|that|the decision|the call))",
+    "comparison": "(?:other agents?|others|peers)",
     "outcome": "(?:outcome|what followed)",
 }
 """A phrase that announces one of these must be followed by a claim of that kind."""
-_ANNOUNCING = "(?:as for|as to|on|for|about|regarding|(?:turning|moving)(?: on)? to|looking (?:back )?at|in terms of|among|set against|compared (?:with|to))"
+_ANNOUNCING = (
+    "(?:as for|as to|on|for|about|regarding|(?:turning|moving)(?: on)? to|looking (?:back )?at|starting with"
+    "|in terms of|among|set against|compared (?:with|to))"
+)
 
 PHRASES = {meaning: re.compile("|".join(group)) for meaning, group in _PHRASES.items()}
 PHRASES |= {kind: re.compile(f"{_ANNOUNCING} (?:the |its )?{topic}") for kind, topic in _TOPICS.items()}

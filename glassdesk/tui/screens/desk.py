@@ -122,7 +122,9 @@ class DeskScreen(Screen[None]):
         accounts = len(self.cursor.session.tracks)
         top = 7 if height < 28 else max(min(accounts + 3, height // 3), 8, (height - 6) // 3)
         self.query_one("#top").styles.height = top
-        self._panes[4].styles.height = 7 if height < 28 else min(2 - LONG_NOTE // -min(width, LONGEST_LINE), height // 4)
+        self._panes[4].styles.height = (
+            7 if height < 28 else min(2 - LONG_NOTE // -min(width, LONGEST_LINE), height // 4)
+        )
 
     def on_screen_suspend(self) -> None:
         self._pause()
