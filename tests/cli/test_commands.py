@@ -121,9 +121,9 @@ def test_csv_export_has_the_words_and_never_overwrites_unasked(made, cli, tmp_pa
 def test_reading_a_session_needs_no_heavy_library(made):
     script = """
 import sys
-from glassdesk.cli.main import app
+from glassdesk.cli.main import build_app
 from glassdesk.tui.app import Glassdesk
-app("explain made-1 --agent ppo --date 2011-08-01 --preference".split(), standalone_mode=False)
+build_app("explain")("explain made-1 --agent ppo --date 2011-08-01 --preference".split(), standalone_mode=False)
 assert not {"torch", "pandas", "numba"} & set(sys.modules)
 """
     assert (
