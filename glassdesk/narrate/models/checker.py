@@ -66,7 +66,8 @@ def _faults(brief: Brief, sentences: list[str]) -> Iterator[str]:
     for sentence in sentences:
         *links, closing = CITATION.split(sentence)[::2]
         yield from (_reason(link) for link in links if _meanings(link) is None)
-        yield from [_reason(closing)] * (not lexicon.CLOSING.fullmatch(closing))
+        if not lexicon.CLOSING.fullmatch(closing):
+            yield _reason(closing)
     if not sentences or not all(CITATION.search(sentence) for sentence in sentences):
         yield "has a sentence that cites no fact"
     yield from (f"cites {{{number}}}, which is not a fact" for number in cited if not 0 < number <= len(brief.claims))
@@ -121,9 +122,8 @@ def _relation_faults(brief: Brief, sentences: list[str]) -> Iterator[str]:
                 yield "gives one fact as the cause of another, which the record does not"
             if earlier and earlier[-1].kind == claim.kind == "driver":
                 same_way = earlier[-1].explains == claim.explains
-                yield from ["is wrong about which way two drivers point"] * (
-                    (CONTRAST if same_way else LIKENESS) in meanings
-                )
+                if (CONTRAST if same_way else LIKENESS) in meanings:
+                    yield "is wrong about which way two drivers point"
             kind = "trust" if claim.kind == "caveat" else claim.kind
             if any(not kind.startswith(topic) for topic in meanings - {JOIN, CAUSE, EFFECT, CONTRAST, LIKENESS}):
                 yield "announces one subject and gives a fact about another"
