@@ -47,6 +47,12 @@ def shares(count: float) -> str:
     return f"{size:.4g}" if size >= 1e-4 else f"{size:.8f}"
 
 
+def short_amount(value: float) -> str:
+    """Such as 412k or 1.2M."""
+    power = min(max(int(math.log10(max(abs(value), 1) * 1.0005) // 3), 0), 4)
+    return f"{value / 1000**power:.3g}{' kMBT'[power]}".rstrip()
+
+
 def price(value: float) -> str:
     return number(value, 2) if value >= 10 else f"{value:.5g}"
 

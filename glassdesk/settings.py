@@ -31,6 +31,14 @@ class TrainingSettings(Section):
     eta: Annotated[float, Field(ge=0, le=10_000)] | Literal["auto"] = "auto"
     stay_share: float = Field(default=0.85, gt=0, lt=1)
     controller_updates: int = Field(default=600, ge=20, le=10_000)
+    weights: Literal["sparsemax", "softmax"] = "sparsemax"
+    temperature: float = Field(default=1, ge=0.05, le=20)
+
+
+class GoalSettings(Section):
+    steps: int = Field(default=5_000_000, ge=1, le=1_000_000_000)
+    eta: Annotated[float, Field(ge=0, le=100)] | Literal["auto"] = "auto"
+    risk_penalty: float = Field(default=0, ge=0, le=5)
 
 
 class HardwareSettings(Section):
@@ -63,6 +71,7 @@ class Settings(BaseSettings):
 
     account: AccountSettings = AccountSettings()
     training: TrainingSettings = TrainingSettings()
+    goal: GoalSettings = GoalSettings()
     hardware: HardwareSettings = HardwareSettings()
     app: AppSettings = AppSettings()
     narrator: NarratorSettings = NarratorSettings()

@@ -28,18 +28,18 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="List and import agents.", no_args_is_help=True)
 
-EVERY_ALGORITHM = ",".join(ALGORITHMS)
 Algorithms = Annotated[str, typer.Option(help=f"Any of {', '.join(ALGORITHMS)}, separated by commas.")]
 Until = Annotated[date | None, date_option("--until", "The last day. By default the last fifth is left out.")]
 GroupName = Annotated[str | None, typer.Option(help="Agents are called NAME-ppo. By default, the data set's.")]
 Steps = Annotated[int | None, typer.Option(help="Steps for each agent.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same agents.")]
 Eta = Annotated[float | None, typer.Option(metavar="BP", help="The penalty for a switch.")]
+Stays = Annotated[float | None, typer.Option(metavar="SHARE", help="The share of stays to aim for, such as 0.9.")]
 
 
 def train(
     data: Data = "demo",
-    agents: Algorithms = EVERY_ALGORITHM,
+    agents: Algorithms = "",
     since: Annotated[date | None, date_option("--from", "The first day. By default, the data set's.")] = None,
     until: Until = None,
     name: GroupName = None,
@@ -47,16 +47,19 @@ def train(
     steps: Steps = None,
     seed: Seed = None,
     eta: Eta = None,
+    stays: Stays = None,
     fee_bp: FeeBp = None,
     as_json: AsJson = False,
 ) -> None:
     """Train agents, each with its stay-or-switch controller. If interrupted, run it again to carry on.
 
+    By default it trains a2c, ppo, ddpg, td3 and regime.
+
     Example: glassdesk train --data demo --agents ppo,td3 --until 2020-06-30
     """
     from glassdesk.desk.training import Course, train
 
-    workspace = open_workspace(training={"seed": seed, "eta": eta}, account={"fee_bp": fee_bp})
+    workspace = open_workspace(training={"seed": seed, "eta": eta, "stay_share": stays}, account={"fee_bp": fee_bp})
     with progress() as report:
         cards = train(workspace, Course(data, comma_list(agents), until, since, name, preset, steps), report)
     _print_agents(cards, as_json)
@@ -117,12 +120,12 @@ def _print_agents(cards: Iterable["AgentCard"], as_json: bool) -> None:
         [
             c.name,
             c.dataset,
-            str(c.split.last) if c.training_known else "unknown",
+            "–" if c.goal else str(c.split.last) if c.training_known else "unknown",
             f"{c.steps:,}",
             number(c.seconds),
-            number(c.eta, 2),
+            f"{number(c.eta, 2)} {c.unit}",
             percent(c.stay_share, 0),
         ]
         for c in cards
     ]
-    print_table(["agent", "data", "trained until", "steps", "seconds", "η (bp)", "validation stays"], rows, 3)
+    print_table(["agent", "data", "trained until", "steps", "seconds", "η", "validation stays"], rows, 3)

@@ -18,7 +18,7 @@ from glassdesk.cli.shared import (
 )
 from glassdesk.errors import GlassdeskError
 from glassdesk.formats import number, signed
-from glassdesk.records.explanation import METHODS, SHAPLEY, TYPICAL, is_conditional
+from glassdesk.records.explanation import METHODS, TYPICAL, is_conditional
 
 
 def explain(
@@ -28,7 +28,7 @@ def explain(
     ticker: Annotated[str | None, typer.Option(help="Explain this ticker's proposal.")] = None,
     preference: Annotated[bool, typer.Option("--preference", help="Explain the stay-or-switch preference.")] = False,
     reference: Annotated[str, typer.Option(help="Compare with a typical day, or the last-switch.")] = TYPICAL,
-    method: Annotated[str, typer.Option(help=f"One of: {', '.join(METHODS)}.")] = SHAPLEY,
+    method: Annotated[str | None, typer.Option(help=f"One of: {', '.join(METHODS)}.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show the bars and the words for one decision.

@@ -5,12 +5,13 @@ import gc
 import os
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from glassdesk.cli import agents, audit, data, explain, keeping, narrate, paper, review, sessions, sweep
-from glassdesk.cli.shared import SessionName, locate, note, open_workspace, say
+from glassdesk.cli import advice, agents, audit, data, explain, goal, keeping, narrate, paper, review, sessions, sweep
+from glassdesk.cli.shared import SessionName, locate, note, open_workspace, run_app, say
 from glassdesk.errors import GlassdeskError
 
 
@@ -20,7 +21,7 @@ def desk(
 ) -> None:
     """Watch reinforcement-learning traders think.
 
-    With no command, this opens the app where you left off. The first run trains four agents on sample prices.
+    With no command, this opens the app where you left off. The first run trains five agents on sample prices.
     """
     if version:
         from importlib import metadata
@@ -50,24 +51,18 @@ def _run_app(name: str | None) -> None:
 
     from glassdesk.desk.sessions import open_latest, open_session
 
-    sys.setswitchinterval(0.001)  # Neither starting up nor a key should wait long behind another thread.
+    sys.setswitchinterval(0.001)  # Starting up should not wait long behind another thread.
     workspace, name = (open_workspace(), None) if name is None else locate(name)
     with ThreadPoolExecutor(1) as pool:  # DuckDB reads on one core while Textual loads on the other.
         opening = pool.submit(lambda: open_latest(workspace) if name is None else open_session(workspace, name))
-        from glassdesk.tui.app import Glassdesk
-    opened = opening.result()
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise GlassdeskError("The app needs a terminal. For scripts, see `glassdesk --help`.")
-    gc.freeze()  # Or a key would now and then wait for the collector to walk every imported module.
-    glassdesk = Glassdesk(workspace, opened)
-    glassdesk.run()
-    raise typer.Exit(glassdesk.return_code or 0)
+        import_module("glassdesk.tui.app")
+    run_app(workspace, opening.result())
 
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(open_, agents.train, sessions.backtest, paper.play, explain.explain, explain.what_if, audit.audit),
     *(review.review, review.search, review.note, keeping.export, keeping.verify, keeping.backup, paths),
-    *(review.rate, review.ratings, sweep.sweep),
+    *(review.rate, review.ratings, advice.advise, advice.patience, sweep.sweep, goal.goal),
 )
 _GROUPS = {"data": data.app, "agents": agents.app, "sessions": sessions.app, "paper": paper.app, "narrate": narrate.app}
 

@@ -112,6 +112,12 @@ def delete(session: SessionName, yes: Annotated[bool, typer.Option("--yes", help
 def _print_scores(session: "Session", as_json: bool) -> None:
     from glassdesk.desk.scoring import scoreboard
 
+    if session.card.goal:
+        from glassdesk.desk.goals import years_record, years_view
+
+        agent = session.card.agents[-1].name
+        print_json(years_record(session)) if as_json else print_view(years_view(session, agent))
+        return
     card, board = session.card, scoreboard(session)
     if as_json:
         print_json(

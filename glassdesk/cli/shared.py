@@ -1,5 +1,6 @@
 """What the commands have in common: options, the workspace, progress and output."""
 
+import gc
 import json
 import shutil
 import sys
@@ -9,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn
 
 import typer
 
@@ -75,6 +76,22 @@ def open_named(name: str, **flags: dict[str, Any]) -> tuple["Workspace", "Sessio
 
     workspace, name = locate(name, **flags)
     return workspace, *open_session(workspace, name)
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def run_app(workspace: "Workspace", opened: tuple["Session", "Place"] | None) -> NoReturn:
+    from glassdesk.tui.app import Glassdesk
+
+    if not has_terminal():
+        raise GlassdeskError("The app needs a terminal. For scripts, see `glassdesk --help`.")
+    sys.setswitchinterval(0.001)  # A key should not wait long behind another thread.
+    gc.freeze()  # Or a key would now and then wait for the collector to walk every imported module.
+    glassdesk = Glassdesk(workspace, opened)
+    glassdesk.run()
+    raise typer.Exit(glassdesk.return_code or 0)
 
 
 @contextmanager

@@ -10,9 +10,9 @@ from glassdesk.narrate import context, what_if
 from glassdesk.narrate.claims import DECISION, Claim, claims_of
 from glassdesk.narrate.models.checker import Brief
 from glassdesk.narrate.models.privacy import mentioned
-from glassdesk.narrate.writer import CLAIMS
+from glassdesk.narrate.writer import claims_for
 from glassdesk.records.explanation import Question
-from glassdesk.records.telling import ANSWER, HINDSIGHT, Request
+from glassdesk.records.telling import ANSWER, HINDSIGHT, ZERO_SHOT, Request
 from glassdesk.records.what_if import Flip, Outcome
 
 if TYPE_CHECKING:
@@ -43,6 +43,8 @@ class Briefer:
         """What the built-in writer says. None of them, for a question that the record cannot answer."""
         question, expert = request.question, request.audience == "expert"
         claims, session = self._decision(question, request.audience), self._explainer.session
+        if request.mode not in (ZERO_SHOT, "few-shot", ANSWER):
+            session.card.check_trading(f"The {request.mode} mode")
         if request.mode == ANSWER:
             return self._answer(request, claims)
         if request.mode == HINDSIGHT:
@@ -59,17 +61,19 @@ class Briefer:
         claims, card = self.own_claims(request), session.card
         if request.mode == ANSWER:
             claims = [replace(claim, required=False) for claim in claims or self._decision(question, request.audience)]
-        if request.mode != HINDSIGHT:
+        if request.mode != HINDSIGHT and not card.goal:
             claims += context.market(session, question.day, expert) + self._rule(question, expert)
             claims += [] if expert else context.reward(self._explainer.facts(question))
         names = [card.label(agent.name) for agent in card.agents]
         return Brief(claims, card.label(question.agent), names, card.tickers)
 
     def _decision(self, question: Question, audience: str) -> list[Claim]:
-        return CLAIMS[audience](self._explainer.facts(nearest_question(self._explainer.session, question)))
+        return claims_for(self._explainer.facts(nearest_question(self._explainer.session, question)), audience)
 
     def _extra(self, request: Request, kind: str) -> list[Claim]:
         session, question, expert = self._explainer.session, request.question, request.audience == "expert"
+        if session.card.goal:
+            return []
         if kind == "history":
             return context.history(session, question, expert)
         if kind == "counterfactual":

@@ -10,7 +10,7 @@ from glassdesk.desk.agents import load_agent
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError, TryLaterError, check_choice
 from glassdesk.narrate.facts import Facts, gather
-from glassdesk.narrate.vocabulary import TERMS, label, term
+from glassdesk.narrate.vocabulary import GOAL_TERMS, TERMS, label, term
 from glassdesk.narrate.writer import narrate
 from glassdesk.records.explanation import (
     BY_INPUT,
@@ -31,14 +31,15 @@ if TYPE_CHECKING:
     from glassdesk.engine.agent import Agent
     from glassdesk.explain.reward import RewardDrivers
 
-__all__ = ["TERMS", "Explainer", "ask", "explanation_record", "label", "nearest_question"]
+__all__ = ["GOAL_TERMS", "TERMS", "Explainer", "ask", "explanation_record", "label", "nearest_question"]
 
 BRIEF_WAIT = 0.2
 """Seconds. Working an explanation out again is quicker than waiting longer for a busy store."""
 
 
-def ask(session: Session, agent: str, day: date, ticker: str | None, reference: str, method: str) -> Question:
+def ask(session: Session, agent: str, day: date, ticker: str | None, reference: str, method: str | None) -> Question:
     """A question as a user put it, checked."""
+    method = method or (session.card.usual_method if reference == TYPICAL else SHAPLEY)
     how = check_choice("reference", reference, REFERENCES), check_choice("method", method, METHODS)
     ticker = None if ticker is None else session.card.tickers[session.column(ticker)]
     question = Question(session.card.agent(agent).name, session.day_of(day), ticker, *how)

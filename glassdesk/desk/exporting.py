@@ -58,6 +58,8 @@ def export(
     path = workspace.check_target(path, overwrite)
     named = (file_format or path.suffix.removeprefix(".")).lower()
     file_format = check_choice("export format", _ALIASES.get(named, named), FORMATS)
+    if file_format not in (*_TABLES, "duckdb"):
+        session.card.check_trading("A report")
     agents = [session.card.agent(name).name for name in selection.agents] or [a.name for a in session.card.agents]
     agents, days = list(dict.fromkeys(agents)), session.days_between(selection.first, selection.last)
     chosen = [(a, day) for day in days for a in agents if session.mark(a, day).flagged or not selection.flagged]
@@ -113,10 +115,11 @@ def _explained(
     workspace: Workspace, session: Session, chosen: list[tuple[str, int]], explained: bool, report: Report
 ) -> Iterator[tuple[str, int, list[Explanation]]]:
     explainer = Explainer(workspace, session, days_at_once=256)
+    method = session.card.usual_method
     for done, (agent, day) in enumerate(chosen):
         report(Progress("Exporting", done, len(chosen)))
         subjects = (session.card.tickers[session.ranked(agent, day)[0]], None) if explained else ()
-        yield agent, day, [explainer.explain(Question(agent, day, subject)) for subject in subjects]
+        yield agent, day, [explainer.explain(Question(agent, day, subject, method=method)) for subject in subjects]
         if done % SAVE_EVERY == SAVE_EVERY - 1:
             explainer.save()
     explainer.save()

@@ -1,4 +1,4 @@
-"""What a newcomer sees first: four agents on the sample prices."""
+"""What a newcomer sees first: five agents on the sample prices."""
 
 from collections.abc import Callable
 from datetime import date
@@ -7,7 +7,7 @@ from glassdesk.desk.agents import list_agents
 from glassdesk.desk.data import DEMO
 from glassdesk.desk.planning import Plan, carry_out
 from glassdesk.desk.workspace import Workspace
-from glassdesk.records.agent import ALGORITHMS, DEFAULT
+from glassdesk.records.agent import DEFAULT, LINE_UP
 from glassdesk.records.progress import Report
 from glassdesk.records.session import Session
 
@@ -22,5 +22,5 @@ def demo_session(workspace: Workspace, report: Report, hurried: Callable[[], boo
         for card in known
         if (card.dataset, card.origin, card.split.last) == (DEMO, DEFAULT, TRAINED_UNTIL)
     }
-    missing = [algorithm for algorithm in ALGORITHMS if algorithm not in ready]
+    missing = [algorithm for algorithm in LINE_UP if algorithm not in ready]
     return carry_out(workspace, Plan(DEMO, missing, list(ready.values()), TRAINED_UNTIL), report, hurried)

@@ -111,6 +111,7 @@ class Scoreboard:
 
 
 def scoreboard(session: Session) -> Scoreboard:
+    session.card.check_trading("The scoreboard")
     scores = {name: score(track, session.card.days_per_year) for name, track in session.tracks.items()}
     judgements = {card.name: _judge(session, card, scores) for card in session.card.agents}
     return Scoreboard(session, scores, judgements, list(_overrides(session)))

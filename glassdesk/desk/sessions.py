@@ -63,6 +63,8 @@ def open_latest(workspace: Workspace) -> tuple[Session, Place] | None:
 
 
 def pinned_prices(workspace: Workspace, card: SessionCard) -> Prices:
+    """The audit, the review, playing along and verifying all start from these."""
+    card.check_trading("That")
     with workspace.database.reading() as connection:
         return datasets.load_prices(connection, datasets.find_snapshot(connection, card.snapshot))
 

@@ -18,6 +18,7 @@ class Supposing:
     """An agent's day and one ticker, with the two smallest flips already found and verified."""
 
     def __init__(self, workspace: Workspace, session: Session, agent: str, day: int, ticker: str) -> None:
+        session.card.check_trading("A what-if")
         self._session, self._ticker, self._column = session, ticker, session.column(ticker)
         self._label, self._date = session.card.label(agent), session.date_of(day)
         self._runs = WhatIf(load_agent(workspace, session.card.agent(agent)), session, day)

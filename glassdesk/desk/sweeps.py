@@ -22,7 +22,7 @@ from glassdesk.engine.training.job import Job
 from glassdesk.engine.training.search import Search
 from glassdesk.engine.training.split import last_training_day
 from glassdesk.errors import GlassdeskError
-from glassdesk.records.agent import AgentCard
+from glassdesk.records.agent import STATIC, AgentCard
 from glassdesk.records.orders import Terms
 from glassdesk.records.progress import Progress, Report, silent
 
@@ -68,6 +68,8 @@ def sweep(workspace: Workspace, plan: Sweep, report: Report = silent) -> tuple[l
     """Each window chooses on its own validation days. The last one's best agent of each algorithm is stored."""
     course, dataset = plan.course.checked(), find_dataset(workspace, plan.course.data)
     stem = check_name("group of agents", course.name or dataset.name)
+    if STATIC in course.algorithms:
+        raise GlassdeskError("The static agent has no settings or seeds to sweep. Train it with `glassdesk train`.")
     runs = plan.seeds * plan.trials * plan.windows * len(course.algorithms)
     if min(plan.seeds, plan.trials, plan.windows) < 1 or runs > MOST_RUNS:
         raise GlassdeskError(

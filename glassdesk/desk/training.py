@@ -18,8 +18,18 @@ from glassdesk.engine.market import Market, build_market, tradable
 from glassdesk.engine.training.crew import Crew, Task
 from glassdesk.engine.training.job import Job
 from glassdesk.engine.training.split import last_training_day, training_split
-from glassdesk.errors import GlassdeskError, UnknownNameError
-from glassdesk.records.agent import ALGORITHMS, DEFAULT, PRESETS, THESIS, AgentCard, FlatDesign
+from glassdesk.errors import GlassdeskError, UnknownNameError, check_choice
+from glassdesk.records.agent import (
+    ALGORITHMS,
+    DEFAULT,
+    LINE_UP,
+    PLAIN_ALGORITHMS,
+    PRESETS,
+    THESIS,
+    AgentCard,
+    FlatDesign,
+    Shaping,
+)
 from glassdesk.records.features import TURBULENCE
 from glassdesk.records.prices import DataSet, Prices
 from glassdesk.records.progress import Progress, Report, silent
@@ -34,7 +44,8 @@ class Course:
     """What to train. The seed, the fee and η come from the settings."""
 
     data: str
-    algorithms: Sequence[str] = ALGORITHMS
+    algorithms: Sequence[str] = ()
+    """By default the usual line-up."""
     until: date | None = None
     since: date | None = None
     name: str | None = None
@@ -42,13 +53,12 @@ class Course:
     steps: int | None = None
 
     def checked(self) -> "Course":
-        algorithms = list(dict.fromkeys(algorithm.lower() for algorithm in self.algorithms))
-        for algorithm in algorithms or [""]:
-            if algorithm not in ALGORITHMS:
-                raise UnknownNameError("algorithm", algorithm, ALGORITHMS)
         if self.preset not in PRESETS:
             raise UnknownNameError("preset", self.preset, PRESETS)
-        return replace(self, algorithms=algorithms)
+        is_thesis = self.preset == THESIS
+        kind, known = ("algorithm in the thesis preset", PLAIN_ALGORITHMS) if is_thesis else ("algorithm", ALGORITHMS)
+        wanted = [check_choice(kind, name, known) for name in self.algorithms] or [a for a in LINE_UP if a in known]
+        return replace(self, algorithms=list(dict.fromkeys(wanted)))
 
 
 def train(
@@ -87,6 +97,7 @@ def prepare(workspace: Workspace, course: Course, dataset: DataSet, prices: Pric
     split = training_split(prices, course.since, last)
     made = dataset.name, dataset.snapshot, split, prices.tickers
     card = AgentCard("", "", *made, tuple(INDICATORS), MARKET_INPUTS, settings.training.seed, settings.account.fee_bp)
+    card = replace(card, shaping=Shaping(settings.training.weights, settings.training.temperature))
     steps = settings.training.steps
     if course.preset == THESIS:
         if len(prices.tickers) > MOST_FLAT_TICKERS:

@@ -10,6 +10,7 @@ from array_api_compat import array_namespace
 
 from glassdesk.engine.controller import Controller, Fees, describe_choices
 from glassdesk.engine.devices import pick_device
+from glassdesk.engine.network import Array
 from glassdesk.engine.perceptron import Perceptron
 from glassdesk.engine.proposers import FlatProposer, Proposal, Proposer, SharedProposer
 from glassdesk.engine.state import Scaler, State
@@ -40,10 +41,12 @@ class Agent:
     device: str = "cpu"
 
     def amended(self, tensors: Mapping[str, Floats] | None = None, **card: Any) -> "Agent":
-        return Agent(replace(self.card, **card), {**self.tensors, **(tensors or {})}, self.device)
+        return type(self)(replace(self.card, **card), {**self.tensors, **(tensors or {})}, self.device)
 
     def placed(self, setting: str, states: int) -> "Agent":
         """On the device that suits batches of this many states."""
+        if self.card.goal or self.card.is_static:
+            return self
         network = self.proposer.networks[0]
         rows = states * (1 if self.card.flat else len(self.card.tickers))
         if setting == "auto" and rows * network.size < SMALL_JOB:
@@ -59,7 +62,7 @@ class Agent:
     def proposer(self) -> Proposer:
         if self.card.flat:
             return FlatProposer(self.card, self.card.flat, self.tensors, self.scaler, self.device)
-        return SharedProposer(self.tensors, self.scaler, self.device)
+        return SharedProposer(self.card, self.tensors, self.scaler, self.device)
 
     @cached_property
     def controller(self) -> Controller:
@@ -82,13 +85,18 @@ class Agent:
         prefix = f"checkpoint.{stage}."
         return self.amended({n.removeprefix(prefix): v for n, v in self.tensors.items() if n.startswith(prefix)})
 
-    def choices(self, proposal: Proposal) -> Floats:
-        return describe_choices(proposal.observation, len(self.card.market_features), proposal.held, proposal.wanted)
+    def choices(self, observation: Array, kept: Array, wanted: Array) -> Array:
+        """What the controller reads of staying and of switching."""
+        return describe_choices(observation, len(self.card.market_features), kept, wanted)
 
     def judge(self, state: State, fees: Fees) -> Verdict:
-        """A switch that would trade nothing gains nothing, so it can never beat staying."""
+        """A switch that would change nothing gains nothing, so it can never beat staying."""
         proposal = self.proposer.propose(state)
-        held, reachable = proposal.held, fees.reachable(proposal.held, proposal.wanted)
-        gain = self.controller.gain(self.choices(replace(proposal, wanted=reachable)))
-        gain = array_namespace(gain).where((reachable == held).all(axis=1), 0.0, gain)
-        return Verdict(proposal, gain, fees.to_move(held, reachable))
+        held, kept = proposal.held, proposal.held
+        reachable, cost = fees.reachable(held, proposal.wanted), 0
+        if proposal.default is not None:
+            kept = fees.reachable(held, proposal.default)
+            cost = fees.to_move(held, kept)
+        gain = self.controller.gain(self.choices(proposal.observation, kept, reachable))
+        gain = array_namespace(gain).where((reachable == kept).all(axis=1), 0.0, gain)
+        return Verdict(proposal, gain, fees.to_move(held, reachable) - cost)

@@ -36,6 +36,8 @@ class Choice:
     """The proposer's own instruction, whatever became of it."""
     unrounded: Floats | None = None
     """A flat agent's orders before they are cut to whole shares."""
+    staying: Floats | float = np.nan
+    """The instruction that goes with staying."""
 
 
 Strategy = Callable[[Accounts, Choice | None], Choice]
@@ -62,7 +64,8 @@ def following(agent: Agent, market: Market) -> Strategy:
         saturation = (np.abs(verdict.proposal.scores[0, judged]) > SATURATED).sum() / count
         changed = np.nan if last is None or last.request is None else np.abs(request - last.request) > 1e-6
         parts = verdict.gain[0], verdict.cost[0], evening.preference[0], saturation, np.sum(changed) / count
-        return Choice(evening.action[0], wanted, evening.instruction[0], view.in_shares, *parts, request, unrounded)
+        others = request, unrounded, evening.staying[0]
+        return Choice(evening.action[0], wanted, evening.instruction[0], view.in_shares, *parts, *others)
 
     return choose
 

@@ -22,7 +22,7 @@ class Market:
 
     def available(self, card: AgentCard) -> Mask:
         """(T, N): where the agent has all of its features."""
-        return ~np.isnan(self.features.stacked(card.ticker_features, card.market_features)[0][..., 0])
+        return ~np.isnan(self.features.read_by(card, self.tickers)[0][..., 0])
 
     def cut(self, days: slice, columns: Ints | None = None) -> "Market":
         columns = np.arange(len(self.tickers)) if columns is None else columns

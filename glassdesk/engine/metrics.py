@@ -3,7 +3,7 @@
 import numpy as np
 
 from glassdesk.records.arrays import Dates, Floats, Ints
-from glassdesk.records.session import Action, Track
+from glassdesk.records.session import CHOICES, Action, Track
 
 RESAMPLES = 2000
 LEAST_DAYS_TO_COMPARE = 30
@@ -21,7 +21,7 @@ def score(track: Track, days_per_year: int) -> dict[str, float | None]:
     value, orders = track.value, track.orders
     counted = orders.day < len(value) - 1  # The final value is from before the last day's orders.
     traded = np.nansum(counted * np.abs(orders.filled) * orders.price / value[orders.day])
-    choices = np.isin(track.action, (Action.STAY, Action.SWITCH)) & ~np.isnan(track.preference)
+    choices = np.isin(track.action, (*CHOICES, Action.ALWAYS)) & ~np.isnan(track.preference)
     with np.errstate(all="ignore"):
         scores = {"final_value": value[-1], **_performance(value, days_per_year)} | {
             "turnover": traded / 2 * days_per_year / np.float64(len(value) - 1),

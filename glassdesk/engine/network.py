@@ -8,6 +8,8 @@ from typing import Any
 
 from array_api_compat import array_namespace, device
 
+from glassdesk.records.agent import Shaping
+
 Array = Any
 """A NumPy array or a torch tensor."""
 Network = Callable[[Array], Array]
@@ -25,13 +27,23 @@ def act(score: Network, exposure: Network, observation: Array, market_size: int)
     return xp.tanh(xp.concat([scores, exposure(observation[:, 0, HOLDING - market_size : HOLDING])], axis=1))
 
 
-def allocate(action: Array, available: Array) -> Array:
+def allocate(action: Array, available: Array, shaping: Shaping) -> Array:
     """(B, N) weights for an action. An action of zeros is fully invested at equal weight."""
     xp = array_namespace(action)
     count = available.sum(-1)[:, None].clip(min=1)
-    mix = sparsemax(2 * action[:, :-1] / count + 10 * (available - 1)) * available
+    # Either way, a small score moves its weight by about twice that share of an equal weight.
+    scores = 2 * action[:, :-1] / (count if shaping.function == "sparsemax" else 1)
+    mix = to_weights(scores + 50 * max(shaping.temperature, 1) * (available - 1), shaping) * available
     # Steeper than 1, so that all cash is within the reach of a tanh.
     return mix * xp.clip(1 + 1.25 * action[:, -1:], 0, 1)
+
+
+def to_weights(scores: Array, shaping: Shaping) -> Array:
+    xp, scores = array_namespace(scores), scores / shaping.temperature
+    if shaping.function == "sparsemax":
+        return sparsemax(scores)
+    powers = xp.exp(scores - xp.max(scores, axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
 
 
 def sparsemax(scores: Array) -> Array:

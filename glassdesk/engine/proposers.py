@@ -10,7 +10,7 @@ from array_api_compat import array_namespace
 from glassdesk.engine.network import AVAILABLE, Array, act, allocate
 from glassdesk.engine.perceptron import Perceptron
 from glassdesk.engine.state import Scaler, State, hold
-from glassdesk.records.agent import AgentCard, FlatDesign
+from glassdesk.records.agent import AgentCard, FlatDesign, Shaping
 from glassdesk.records.arrays import Floats, Ints
 from glassdesk.records.explanation import CASH, HOLDING, SHARES_HELD
 
@@ -27,6 +27,17 @@ class Proposal:
     scores: Floats
     """The network's outputs, from −1 to 1."""
     observation: Floats
+    default: Floats | None = None
+    """What staying moves to, where it does not simply keep the holdings."""
+
+    @property
+    def kept(self) -> Floats:
+        return self.held if self.default is None else self.default
+
+    @property
+    def staying(self) -> Floats:
+        """What to send if it is not adopted."""
+        return np.where(np.isnan(self.instruction), np.nan, np.nan if self.default is None else self.default)
 
 
 class Proposer(Protocol):
@@ -54,10 +65,10 @@ class SharedProposer:
     account_players: tuple[str, ...] = (HOLDING,)
     blank: Floats | None = None
 
-    def __init__(self, tensors: Mapping[str, Floats], scaler: Scaler, device: str) -> None:
+    def __init__(self, card: AgentCard, tensors: Mapping[str, Floats], scaler: Scaler, device: str) -> None:
         where = None if device == "cpu" else device
         self.networks = tuple(Perceptron.read(tensors, f"actor.{part}", where) for part in ("score", "exposure"))
-        self._scaler = scaler
+        self._card, self._scaler = card, scaler
 
     def state(
         self, ticker: Floats, market: Floats, shares: Floats, cash: Floats, close: Floats, value: Floats
@@ -74,17 +85,29 @@ class SharedProposer:
 
     def propose(self, state: State) -> Proposal:
         observation = hold(self._scaler.scale(state.ticker, state.market), state.holding)
-        score, exposure = self.networks
-        action = act(score, exposure, observation, state.market.shape[1])
-        wanted = around_masked(action, observation[..., AVAILABLE], state.holding)
-        instruction = array_namespace(wanted).where(state.available, wanted, np.nan)
-        return Proposal(state.holding, wanted, instruction, action[:, :-1], observation)
+        xp, card, available = array_namespace(observation), self._card, observation[..., AVAILABLE]
+        static = _static_mix(state, available) if card.mix else None
+        if static is not None and card.is_static:
+            wanted, scores = static, 0 * static
+        else:
+            action = act(self.networks[0], self.networks[1], observation, state.market.shape[1])
+            wanted, scores = around_masked(action, available, state.holding, card.shaping), action[:, :-1]
+        instruction = xp.where(state.available, wanted, np.nan)
+        return Proposal(state.holding, wanted, instruction, scores, observation, static if card.falls_back else None)
 
 
-def around_masked(action: Array, available: Array, held: Array) -> Array:
+def _static_mix(state: State, available: Array) -> Array:
+    """From the last ticker feature, over what can be traded. With none of its tickers, it is equal weight."""
+    xp, stuck = array_namespace(available), state.holding * (1 - available)
+    mix = xp.astype(xp.nan_to_num(state.ticker[..., -1]), xp.float64)
+    mix = xp.where(mix.sum(axis=1, keepdims=True) > 0, mix, available)
+    return mix / mix.sum(axis=1, keepdims=True).clip(min=1e-12) * (1 - stuck.sum(axis=1, keepdims=True)) + stuck
+
+
+def around_masked(action: Array, available: Array, held: Array, shaping: Shaping) -> Array:
     """Weights that leave masked holdings as they are and share out the rest."""
     xp, stuck = array_namespace(action), held * (1 - available)
-    return allocate(xp.astype(action, xp.float64), available) * (1 - stuck.sum(axis=1, keepdims=True)) + stuck
+    return allocate(xp.astype(action, xp.float64), available, shaping) * (1 - stuck.sum(axis=1, keepdims=True)) + stuck
 
 
 class FlatProposer:

@@ -46,9 +46,10 @@ def as_recorded(strategy: Strategy, track: Track, first: int = 0) -> Strategy:
         if {choice.action, track.action[day]} == {Action.STAY, Action.SWITCH} and abs(choice.preference) < POINTS:
             assert choice.request is not None
             sent = choice.in_shares or track.action[day] == Action.SWITCH
-            choice = replace(choice, action=track.action[day], instruction=np.where(sent, choice.request, np.nan))
+            instruction = np.where(sent, choice.request, choice.staying)
+            choice = replace(choice, action=track.action[day], instruction=instruction)
         if not choice.in_shares:
-            adopted = np.abs(choice.instruction - track.proposal[day]) <= WEIGHT
+            adopted = (np.abs(choice.instruction - track.proposal[day]) <= WEIGHT) & (choice.action != Action.STAY)
             return replace(choice, instruction=np.where(adopted, track.proposal[day], choice.instruction))
         orders = track.orders.table("estimate", day, len(choice.proposal))
         differs = orders != np.nan_to_num(choice.instruction)

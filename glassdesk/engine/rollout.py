@@ -21,7 +21,7 @@ class View:
 
     def __init__(self, market: Market, card: AgentCard) -> None:
         self.market, self.in_shares = market, card.flat is not None
-        self.ticker, self.conditions = market.features.stacked(card.ticker_features, card.market_features)
+        self.ticker, self.conditions = market.features.read_by(card, market.tickers)
         self.available = ~np.isnan(self.ticker[..., 0])
         if card.flat is None:
             self.stops = market.features.market[SHOCK] > 0
@@ -47,6 +47,8 @@ class Evening:
     action: Ints
     instruction: Floats
     """(B, N) for `Accounts.advance`."""
+    staying: Floats
+    """The instruction that goes with staying."""
 
 
 def decide(agent: Agent, view: View, accounts: Accounts, eta: Floats | float, previous: Ints | None) -> Evening:
@@ -56,23 +58,26 @@ def decide(agent: Agent, view: View, accounts: Accounts, eta: Floats | float, pr
     verdict = agent.judge(state.columns(columns), Fees.of(accounts.terms, accounts.value(), accounts.close[:, columns]))
     preference = verdict.preference(eta)
     action = np.where(preference < 0, Action.SWITCH, Action.STAY)
-    instruction = np.full(accounts.shares.shape, np.nan)
-    instruction[:, columns] = verdict.proposal.instruction
+    instruction, staying = np.full((2, *accounts.shares.shape), np.nan)
+    instruction[:, columns], staying[:, columns] = verdict.proposal.instruction, verdict.proposal.staying
     stopped = view.stops[accounts.days] & accounts.terms.stop
     if view.in_shares:
         # It trades whatever the controller advises. FinRL exempts the first day from the stop.
         stopped &= previous is not None
         instruction[stopped] = -accounts.shares[stopped]
     else:
-        if previous is None:
-            action[(action == Action.STAY) & ~accounts.shares.any(axis=1)] = Action.OPEN
+        idle = (action == Action.STAY) & (not agent.card.falls_back)
+        if agent.card.all_actor:
+            action[:] = Action.ALWAYS
+        elif previous is None:
+            action[idle & ~accounts.shares.any(axis=1)] = Action.OPEN
         else:
-            action[(action == Action.STAY) & (accounts.missed & state.available).any(axis=1)] = Action.RETRY
+            action[idle & (accounts.missed & state.available).any(axis=1)] = Action.RETRY
             action[previous == Action.STOP] = Action.RESUME
-        instruction[action == Action.STAY] = np.nan
+        instruction[action == Action.STAY] = staying[action == Action.STAY]
         instruction[stopped] = np.where(accounts.priced[stopped], 0, np.nan)
     action[stopped] = Action.STOP
-    return Evening(state, columns, verdict, preference, action, instruction)
+    return Evening(state, columns, verdict, preference, action, instruction, staying)
 
 
 def roll(agent: Agent, view: View, accounts: Accounts, eta: Floats | float, days: int) -> Iterator[Evening]:

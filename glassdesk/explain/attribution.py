@@ -9,11 +9,11 @@ from glassdesk.engine.agent import Agent
 from glassdesk.engine.controller import Fees
 from glassdesk.engine.state import State
 from glassdesk.explain import masking, references
-from glassdesk.explain.games import Game, portfolio_game, ticker_game
+from glassdesk.explain.games import Game, goal_game, portfolio_game, ticker_game
 from glassdesk.explain.methods import ORDERS, solve
 from glassdesk.records.arrays import Ints
 from glassdesk.records.explanation import BY_INPUT, SHAPLEY, TYPICAL, Attribution, Bar, Question, is_conditional
-from glassdesk.records.session import Session
+from glassdesk.records.session import Action, Session
 
 STATES = 2 * ORDERS * 12
 """About how many states one attribution evaluates."""
@@ -61,8 +61,9 @@ def attribute(agent: Agent, session: Session, question: Question) -> Attribution
     """Uses nothing later than the question's day, and gives the same answer every time."""
     seed, game = seed_of(session, question), game_of(agent, session, question)
     if game is None:
-        held = session.held(question.agent, question.day)[session.column(question.ticker or "")]
-        unchanged = 0.0 if agent.card.flat else 100 * float(held)
+        unchanged = 0.0
+        if question.ticker and not agent.card.flat:
+            unchanged = 100 * float(session.held(question.agent, question.day)[session.column(question.ticker)])
         return Attribution(unchanged, unchanged, (), seed, 0)
     found, ordinary = solve(question.method, game, seed), np.full(len(game.players), np.nan)
     usual = np.ma.masked_invalid(game.readings(game.background)).mean(axis=0).filled(np.nan)
@@ -82,15 +83,19 @@ def attribute(agent: Agent, session: Session, question: Question) -> Attribution
 
 
 def game_of(agent: Agent, session: Session, question: Question) -> Game | None:
-    """None when the ticker was masked that day, so that the agent had no say in it."""
+    """None when the agent had no say: the ticker was masked that day, or a goal's time is up."""
     scene = Scene.of(agent, session, question.day)
-    if question.ticker and not scene.has_say(question.ticker):
+    is_over = session.tracks[question.agent].action[question.day] == Action.END
+    if is_over or (question.ticker and not scene.has_say(question.ticker)):
         return None
     if question.reference == TYPICAL:
         background = scene.beside(agent.history if is_conditional(question.method) else agent.background)
     else:
         then = recorded_state(agent, session, session.tracks[question.agent].last_adoption(before=question.day) or 0)
         background = references.earlier_day(agent, then.columns(scene.columns), scene.today)
+    if agent.card.goal:
+        column = scene.tickers.index(question.ticker) if question.ticker else -1
+        return goal_game(agent, scene.today, background).only(column)
     if question.ticker is None:
         return portfolio_game(agent, scene.today, background, scene.fees).only(-1)
     if question.method == BY_INPUT:
@@ -102,7 +107,7 @@ def game_of(agent: Agent, session: Session, question: Question) -> Game | None:
 
 def recorded_state(agent: Agent, session: Session, day: int) -> State:
     track, days = session.tracks[agent.card.name], slice(day, day + 1)
-    ticker, market = session.features.on(days).stacked(agent.card.ticker_features, agent.card.market_features)
+    ticker, market = session.features.on(days).read_by(agent.card, session.card.tickers)
     return agent.proposer.state(
         ticker, market, track.shares[days], track.cash[days], session.close[days], track.value[days]
     )

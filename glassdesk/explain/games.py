@@ -13,7 +13,8 @@ from glassdesk.engine.network import Array
 from glassdesk.engine.state import State
 from glassdesk.explain.shapley import Walk
 from glassdesk.records.arrays import Floats, Ints, Mask
-from glassdesk.records.explanation import HOLDINGS, OTHER_STOCKS
+from glassdesk.records.explanation import HOLDINGS, OTHER_STOCKS, input_name
+from glassdesk.records.goal import LAST_RETURN, MIX_SHARE, WEALTH
 
 CELLS_AT_ONCE = 16_384
 """Tickers times states in one evaluation. More would spill out of the processor's cache."""
@@ -90,6 +91,20 @@ def ticker_game(agent: Agent, today: State, background: State, column: int) -> G
 
     owners = ticker, len(own) + np.arange(len(market)), holding, np.array(players.index(account[-1]))
     return Game(players, owners, today, background, agent.proposer.output, readings, agent.proposer.blank).only(column)
+
+
+def goal_game(agent: Agent, today: State, background: State) -> Game:
+    """Every proposed weight in percent, then the preference in points. Each input is a player of its own."""
+    assets = agent.card.tickers
+    players = (WEALTH, *agent.card.market_features)
+    players += tuple(input_name(asset, kind) for kind in (LAST_RETURN, MIX_SHARE) for asset in assets)
+    market, returns, mix = np.split(np.arange(len(players)), [-2 * len(assets), -len(assets)])
+
+    def readings(state: State) -> Floats:
+        return np.hstack([state.market, state.ticker[..., 0], 100 * state.holding])
+
+    output = portfolio_game(agent, today, background, Fees(0.0)).output
+    return Game(players, (returns[:, None], market, mix, mix[-1]), today, background, output, readings)
 
 
 def portfolio_game(agent: Agent, today: State, background: State, fees: Fees) -> Game:

@@ -13,8 +13,8 @@ from glassdesk.engine.state import State
 from glassdesk.explain.attribution import Scene
 from glassdesk.explain.games import CELLS_AT_ONCE
 from glassdesk.records.arrays import Floats, Mask
-from glassdesk.records.features import MARKET_REGIME
-from glassdesk.records.session import Action, Session
+from glassdesk.records.features import MARKET_REGIME, STATIC_WEIGHT
+from glassdesk.records.session import CHOICES, Action, Session
 from glassdesk.records.what_if import Dial, Flip, Outcome, Settings
 
 REALISTIC = 1, 99
@@ -44,26 +44,28 @@ class WhatIf:
             dials = [_dial(name, ticker, value, *span) for name, value, span in own][bool(card.flat) :]
         market = zip(card.market_features, today.market[0], self._market, strict=True)
         dials += [_dial(name, None, value, *span) for name, value, span in market]
-        return [dial for dial in dials if dial.deviation > 0]
+        return [dial for dial in dials if dial.deviation > 0 and dial.feature != STATIC_WEIGHT]
 
     def run(self, settings: Settings) -> Outcome:
         """A rule that decided the day still does."""
         session, day, columns = self._session, self._day, self._scene.columns
         verdict = self._agent.judge(self._states([settings]), self._scene.fees)
         preference, action = float(verdict.preference(self._agent.card.eta)[0]), Action(self._track.action[day])
-        if action in (Action.STAY, Action.SWITCH):
+        if action in CHOICES:
             action = Action.SWITCH if preference < 0 else Action.STAY
-        proposal, trades = np.zeros(len(session.card.tickers)), np.full(len(session.card.tickers), np.nan)
-        proposal[columns], trades[columns] = verdict.proposal.wanted[0], verdict.proposal.instruction[0]
+        proposal, sent = np.zeros(len(session.card.tickers)), np.full((2, len(session.card.tickers)), np.nan)
+        proposal[columns] = verdict.proposal.wanted[0]
+        sent[:, columns] = verdict.proposal.instruction[0], verdict.proposal.staying[0]
         if not self._agent.card.flat:
             close = session.close[[day]]
-            account = Accounts(Quotes.of(close, close, 1 + 0 * close, 0 * close), session.card.terms, np.zeros(1, int))
-            trades = account.holding(self._track.cash[[day]], self._track.shares[[day]]).estimate(trades[None])[0]
-        trades = orders = np.nan_to_num(trades)
+            account = Accounts(Quotes.of(close, close, 1 + 0 * close, 0 * close), session.card.terms, np.zeros(2, int))
+            sent = account.holding(self._track.cash[[day]], self._track.shares[[day]]).estimate(sent)
+        trades, staying = np.nan_to_num(sent)
+        orders = trades
         if action == Action.STOP:
             orders = session.estimates(self._agent.card.name, day)
         elif action == Action.STAY and not self._agent.card.flat:
-            orders = np.zeros_like(trades)
+            orders = staying
         return Outcome(action, preference, proposal, trades, orders)
 
     def flip_preference(self, ticker: str | None = None) -> Flip | None:

@@ -10,7 +10,7 @@ from glassdesk.narrate.vocabulary import in_sentence, term
 from glassdesk.records.audit import LABELS, Rules
 from glassdesk.records.explanation import Question
 from glassdesk.records.features import DAILY_RETURN, MARKET_REGIME, REGIMES
-from glassdesk.records.session import EQUAL_WEIGHT, Action, Session
+from glassdesk.records.session import EQUAL_WEIGHT, SWITCHES, Action, Session
 
 RECENT_DAYS = 20
 _TRENDS = {"bull": "rising", "bear": "falling", "sideways": "neither rising nor falling much"}
@@ -46,7 +46,7 @@ def history(session: Session, question: Question, expert: bool) -> list[Claim]:
     day, track = question.day, session.tracks[question.agent]
     if not (span := min(day, RECENT_DAYS)):
         return claims_of("history", ["This is its first day here, so there is no record to look back on."], (), True)
-    switches, days = int((track.action[day - span : day] == Action.SWITCH).sum()), count(span, "day")
+    switches, days = int(np.isin(track.action[day - span : day], SWITCHES).sum()), count(span, "day")
     verb = "advised" if session.card.agent(question.agent).flat else "made"
     sentences = [
         f"In the {days} before today it {verb} {switches or 'no'} switch{'es' * (switches != 1)}.",

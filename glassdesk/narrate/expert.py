@@ -14,8 +14,8 @@ def claims(facts: Facts) -> list[Claim]:
         frozen = "The policy is frozen: the output has stopped following the inputs, so no driver is named."
         reasons = [Claim("caveat", frozen, required=True)]
     else:
-        reasons = _ticker(facts, facts.subject) if facts.subject else _preference(facts)
-        reasons += _quality(facts) + _reward(facts)
+        reasons = _ticker(facts, facts.subject) if facts.subject else preference_reasons(facts)
+        reasons += quality_claims(facts) + _reward(facts)
     return [
         *decision_claims(_decision(facts), facts.controller_decided),
         *reasons,
@@ -31,7 +31,10 @@ def _decision(facts: Facts) -> list[str]:
         margin = "under 0.01 bp"
     hurdle = f"{number(facts.cost, 2)} bp to trade" + (f" and η of {number(facts.eta, 2)} bp" if facts.eta else "")
     parts = f"It values the proposal at {signed(facts.gain, 2)} bp over its holdings, against {hurdle}."
-    if facts.gain == facts.cost == 0:
+    if facts.lazy:
+        extra = f"{signed(facts.cost, 2)} bp more in fees and η of {number(facts.eta, 2)} bp"
+        parts = f"It values the proposal at {signed(facts.gain, 2)} bp over the static mix, against {extra}."
+    elif facts.gain == facts.cost == 0:
         parts = "The proposal would trade nothing."
     overruled = f"The controller alone would {'stay' if facts.preference >= 0 else 'switch'}, by {margin}."
     match facts.action:
@@ -54,6 +57,10 @@ def _decision(facts: Facts) -> list[str]:
             return [f"An earlier order found no price, so {agent} adopts its proposal by rule.", overruled]
         case Action.OPEN:
             return [f"{agent} opens in cash, so it adopts its proposal by rule.", overruled]
+        case Action.ALWAYS:
+            return [f"{agent} is an all-actor, so it adopts its proposal by rule.", overruled]
+        case Action.STAY if facts.lazy:
+            return [f"{agent} stays with the static mix, by a margin of {margin}.", parts]
         case Action.SWITCH:
             after = f" after {count(facts.days_held, 'day')}" if facts.days_held else ""
             return [f"{agent} switches{after}, by a margin of {margin}.", parts]
@@ -71,24 +78,27 @@ def _ticker(facts: Facts, subject: Move) -> list[Claim]:
         held, wanted = percent(subject.held, 2), percent(subject.wanted, 2)
         sentence = f"It holds {held} in {ticker} and wants {wanted}, from {number(found.base_value, 2)}%"
     causes = (ORDERS,) * (facts.action in ADOPTING)
-    proposal = Claim(PROPOSAL, f"{sentence} {_reference(facts)}.", explains=causes, required=True)
-    return [proposal, *_drivers(facts, "shares" if facts.advising else "points", ("adds", "takes off"))]
+    proposal = Claim(PROPOSAL, f"{sentence} {reference_of(facts)}.", explains=causes, required=True)
+    return [proposal, *driver_claims(facts, "shares" if facts.advising else "points", ("adds", "takes off"))]
 
 
-def _preference(facts: Facts) -> list[Claim]:
+def preference_reasons(facts: Facts) -> list[Claim]:
     output, base = (signed(value, 2) for value in (facts.attribution.output, facts.attribution.base_value))
-    sentence = f"The preference is {output} bp, from {base} bp {_reference(facts)}."
+    unit = "points" if facts.standing else "bp"
+    sentence = f"The preference is {output} {unit}, from {base} {unit} {reference_of(facts)}."
     return [
         Claim("verdict", sentence, explains=(DECISION,) * facts.controller_decided),
-        *_drivers(facts, "bp", ("pushes toward staying by", "pushes toward switching by")),
+        *driver_claims(facts, unit, ("pushes toward staying by", "pushes toward switching by")),
     ]
 
 
-def _reference(facts: Facts) -> str:
+def reference_of(facts: Facts) -> str:
+    if facts.standing:
+        return "at the last switch" if facts.reference_date else "in a typical training year"
     return f"at the last switch, on {facts.reference_date}" if facts.reference_date else "on a typical training day"
 
 
-def _drivers(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[Claim]:
+def driver_claims(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[Claim]:
     bars = sorted(facts.drivers(1) + facts.drivers(-1), key=lambda bar: -abs(bar.value))
     whose = f"for {facts.subject.ticker}" if facts.subject else "of the preference"
     if facts.attribution.has_no_gradient:
@@ -110,7 +120,7 @@ def _drivers(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[Claim]:
     return found
 
 
-def _quality(facts: Facts) -> list[Claim]:
+def quality_claims(facts: Facts) -> list[Claim]:
     found, caveats = facts.attribution, []
     if found.residual:
         caveats.append(f"This method leaves {signed(found.residual, 2)} unexplained.")

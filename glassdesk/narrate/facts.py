@@ -9,7 +9,7 @@ from glassdesk.narrate.claims import DECISION, PROPOSAL
 from glassdesk.records.explanation import SHAPLEY, TYPICAL, Attribution, Bar, Question, RewardDriver
 from glassdesk.records.features import TURBULENCE
 from glassdesk.records.orders import Order
-from glassdesk.records.session import Action, Session
+from glassdesk.records.session import CHOICES, Action, Session
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,17 @@ class Move:
     held: float
     wanted: float
     shares: float
+
+
+@dataclass(frozen=True)
+class Standing:
+    """On the way to a wealth goal."""
+
+    wealth: float
+    target: float
+    years_left: int
+    chance: float
+    """In percent."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +64,11 @@ class Facts:
     """It asks for the same thing whatever it sees."""
     stranded: tuple[str, ...] = ()
     """What a stop cannot sell, for lack of a price."""
+    static: bool = False
+    """Its proposal is always the static mix."""
+    lazy: bool = False
+    """Staying means going back to the static mix."""
+    standing: Standing | None = None
 
     @property
     def direction(self) -> float:
@@ -61,7 +77,7 @@ class Facts:
 
     @property
     def controller_decided(self) -> bool:
-        return self.action in (Action.STAY, Action.SWITCH) and not self.advising
+        return self.action in CHOICES and not self.advising
 
     def explained_by(self, bar: Bar) -> tuple[str, ...]:
         """The kinds of claim that a bar is a cause of: none, if it points the other way."""
@@ -96,6 +112,10 @@ def gather(session: Session, question: Question, attribution: Attribution, rewar
     def move(column: int) -> Move:
         return Move(session.card.tickers[column], held[column], track.proposal[day, column], estimates[column])
 
+    standing = None
+    if card.goal and track.chance is not None:
+        standing = Standing(track.value[day], card.goal.target, card.goal.years - day, track.chance[day])
+    is_frozen = track.is_frozen(day) or (card.ignores_inputs and not track.novelty[day] > 0.02)
     return Facts(
         agent=session.card.label(name),
         action=Action(track.action[day]),
@@ -108,7 +128,7 @@ def gather(session: Session, question: Question, attribution: Attribution, rewar
         moves=tuple(move(column) for column in session.ranked(name, day) if estimates[column]),
         fill_time=session.card.fill_time(name),
         fills=tuple(session.fills(name, day)),
-        turbulence=float(session.features.market[TURBULENCE][day]),
+        turbulence=np.nan if standing else float(session.features.market[TURBULENCE][day]),
         in_sample=card.is_in_sample(session.date_of(day)),
         subject=move(session.column(question.ticker)) if question.ticker else None,
         attribution=attribution,
@@ -117,5 +137,8 @@ def gather(session: Session, question: Question, attribution: Attribution, rewar
         reward=reward,
         method=question.method,
         advising=card.flat is not None,
-        frozen=track.is_frozen(day) or (card.ignores_inputs and not track.novelty[day] > 0.02),
+        frozen=is_frozen and not card.is_static,
+        static=card.is_static,
+        lazy=card.falls_back,
+        standing=standing,
     )

@@ -18,7 +18,7 @@ class Finding:
 
 def examine(card: AgentCard, track: Track) -> list[Finding]:
     findings = {
-        "frozen": _frozen(track),
+        "frozen": None if card.is_static else _frozen(track),
         "saturated": _saturated(track),
         "ignores_inputs": _deaf(card),
         "unfilled": _unfilled(track),

@@ -6,7 +6,7 @@ from glassdesk.narrate.facts import Facts, Move
 from glassdesk.narrate.vocabulary import term
 from glassdesk.records.explanation import OTHER_STOCKS, Bar
 from glassdesk.records.orders import Result
-from glassdesk.records.session import ADOPTING, Action
+from glassdesk.records.session import ADOPTING, CHOICES, Action
 
 CLOSE_CALL_BP = 0.25
 
@@ -26,7 +26,8 @@ def claims(facts: Facts) -> list[Claim]:
         stuck = "It is stuck: it asks for much the same thing whatever prices do, so there is no real reason to give."
         reasons = [Claim("caveat", stuck, required=True)]
     else:
-        reasons, found = _ticker(facts, facts.subject) if facts.subject else _preference(facts), facts.attribution
+        reasons = _ticker(facts, facts.subject) if facts.subject else preference_reasons(facts)
+        found = facts.attribution
         if abs(found.residual) > 0.25 * sum(abs(bar.value) for bar in found.bars) and not found.has_no_gradient:
             reasons.append(Claim("caveat", "This method leaves a large part unexplained.", required=True))
     is_why = not facts.advising or facts.action == Action.STOP
@@ -48,6 +49,16 @@ def _decision(facts: Facts) -> list[str]:
             return [f"{agent} goes back to its plan today.", "By rule, it tries again after an order found no price."]
         case Action.OPEN:
             return [f"{agent} starts today, and by rule a new account takes up its first plan."]
+        case Action.ALWAYS:
+            return [f"{agent} takes up its plan today.", "By rule it does so every day, whatever that costs."]
+        case Action.SWITCH if facts.lazy:
+            return [f"{agent} picks its own plan over its fixed mix today.", "It rates the plan as better, after fees."]
+        case Action.STAY if facts.lazy:
+            return [f"{agent} goes with its fixed mix today.", "Its own plan does not beat that by enough."]
+        case Action.SWITCH if facts.static:
+            return [f"{agent} trades to its fixed mix today.", "It rates that as worth the cost of trading."]
+        case Action.STAY if facts.static and facts.cost:
+            return [f"{agent} keeps what it holds today.", "It sees too little gain in trading to its fixed mix."]
         case Action.SWITCH:
             first = f"{agent} puts its cash to work today." if in_cash else f"{agent} switches to a new mix today."
             return [
@@ -152,14 +163,14 @@ def _clause(facts: Facts, bar: Bar) -> str | None:
     return f"{entry.higher if now > then else entry.lower} {than}"
 
 
-def _preference(facts: Facts) -> list[Claim]:
+def preference_reasons(facts: Facts) -> list[Claim]:
     def claim(bar: Bar, sentence: str, required: bool = True) -> Claim:
         return Claim("driver", f"{sentence} {_pattern(bar)}.", "", bar.feature, facts.explained_by(bar), required)
 
     chosen, other = ("staying", "switching") if facts.preference >= 0 else ("switching", "staying")
     compared = "Since its last switch" if facts.reference_date else "Next to a usual day"
     toward, away = facts.drivers(facts.direction), facts.drivers(-facts.direction)
-    ruled = facts.action not in (Action.STAY, Action.SWITCH)
+    ruled = facts.action not in CHOICES
     found = claims_of("caveat", [f"Without the rule, the call would be for {chosen}."] * ruled, required=True)
     if facts.attribution.has_no_gradient:
         return [*found, Claim("driver", _NO_GRADIENT, required=True)]
@@ -197,7 +208,7 @@ def _all_orders(facts: Facts) -> list[str]:
     if facts.action == Action.STOP:
         stuck = [f"It cannot sell {_some(list(facts.stranded))} without a price."] if facts.stranded else []
         return [f"The sale is set for {facts.fill_time}."] * (bool(facts.moves) and not facts.advising) + stuck
-    if facts.advising or facts.action == Action.STAY:
+    if facts.advising or (facts.action == Action.STAY and not facts.moves):
         return []
     if not facts.moves:
         return ["No change is big enough to trade."]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from glassdesk.formats import number, price, signed
 from glassdesk.records.explanation import CASH, HOLDING, HOLDINGS, OTHER_STOCKS, SHARES_HELD, Bar, split_input
-from glassdesk.records.features import MARKET_REGIME, REGIMES, TURBULENCE
+from glassdesk.records.features import MARKET_REGIME, REGIMES, STATIC_WEIGHT, TURBULENCE
+from glassdesk.records.goal import INFLATION, LAST_RETURN, MIX_SHARE, WEALTH, YEARS_LEFT
 from glassdesk.records.motifs import BANDS, DIRECTION, LEVEL, MARKET, MOMENTUM, OTHER, POSITION
 
 
@@ -169,6 +170,17 @@ TERMS = {
         "what it already holds",
         motif=POSITION,
     ),
+    STATIC_WEIGHT: Term(
+        "Share of fixed mix",
+        "Static weight",
+        "For the static and lazy agents: the stock's share of the single mix that did best over the training days.",
+        _percent,
+        "the stock's share of its fixed mix",
+        "the stock's share of its fixed mix is higher",
+        "the stock's share of its fixed mix is lower",
+        "its fixed mix",
+        motif=POSITION,
+    ),
     OTHER_STOCKS: Term(
         "Other stocks",
         "Other stocks",
@@ -209,14 +221,66 @@ FLAT_TERMS = {
 }
 
 
+GOAL_TERMS = {
+    WEALTH: Term(
+        "Wealth",
+        "Wealth",
+        "What the plan is worth now, after inflation.",
+        _whole,
+        "its wealth",
+        "its wealth is higher",
+        "its wealth is lower",
+    ),
+    YEARS_LEFT: Term(
+        "Years left",
+        "Years left",
+        "Until the goal is due.",
+        _whole,
+        "the time that is left",
+        "it has more years left",
+        "it has fewer years left",
+    ),
+    INFLATION: Term(
+        "Inflation",
+        "Inflation",
+        "How much prices rose last year.",
+        _percent,
+        "last year's inflation",
+        "last year's inflation was higher",
+        "last year's inflation was lower",
+    ),
+    LAST_RETURN: Term(
+        "last year",
+        "return",
+        "An asset's return last year, before inflation.",
+        lambda value: f"{signed(value)}%",
+        "last year's return on {}",
+        "last year's return on {} was higher",
+        "last year's return on {} was lower",
+    ),
+    MIX_SHARE: Term(
+        "in the mix",
+        "weight",
+        "An asset's share of the mix that was chosen last.",
+        lambda value: f"{_whole(value)}%",
+        "the share of {} in the mix",
+        "the share of {} in the mix is higher",
+        "the share of {} in the mix is lower",
+    ),
+}
+
+
 def term(feature: str) -> Term:
     """A feature without an entry goes by its own name."""
     feature, ticker = split_input(feature)
-    entry = TERMS.get(feature) or FLAT_TERMS.get(feature)
+    entry = TERMS.get(feature) or FLAT_TERMS.get(feature) or GOAL_TERMS.get(feature)
     entry = entry or Term(feature, feature, "", lambda value: number(value, 2), f"the input {feature}")
     if not ticker:
         return entry
     names = {part: f"{ticker} {getattr(entry, part)}" for part in ("plain", "technical")}
+    if feature in GOAL_TERMS:
+        phrases = {part: getattr(entry, part).format(ticker) for part in ("topic", "higher", "lower")}
+        return replace(entry, **names, **phrases)  # type: ignore[arg-type]
     clauses = {part: f"for {ticker} {getattr(entry, part)}" * bool(entry.higher) for part in ("higher", "lower")}
     return replace(entry, topic=f"{entry.topic}, for {ticker}", **names, **clauses)  # type: ignore[arg-type]
 

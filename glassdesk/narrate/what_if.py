@@ -8,7 +8,7 @@ import numpy as np
 from glassdesk.formats import count, number, percent, shares, signed
 from glassdesk.narrate.vocabulary import in_sentence, name_of, term
 from glassdesk.records.features import MARKET_REGIME
-from glassdesk.records.session import Action
+from glassdesk.records.session import CHOICES
 from glassdesk.records.views import Table
 from glassdesk.records.what_if import Dial, Flip, Outcome, Settings
 
@@ -62,7 +62,7 @@ def preference_flip(agent: str, recorded: Outcome, flip: Flip | None, expert: bo
     if flip is None:
         return f"No realistic change in any one input would make {agent} prefer to {instead}."
     margin = f", by {number(abs(flip.outcome.preference), 2)} bp" * (expert and abs(flip.outcome.preference) >= 0.005)
-    ruled = ", though the rule would still decide" * (recorded.action not in (Action.STAY, Action.SWITCH))
+    ruled = ", though the rule would still decide" * (recorded.action not in CHOICES)
     return f"{_supposing(flip, expert)}, {agent} would prefer to {instead} and not {then}{margin}{ruled}."
 
 

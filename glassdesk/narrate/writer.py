@@ -1,12 +1,16 @@
 """The built-in writer. It needs no key and no network."""
 
-from glassdesk.narrate import expert, novice
-from glassdesk.narrate.claims import as_sentences
+from glassdesk.narrate import expert, goal, novice
+from glassdesk.narrate.claims import Claim, as_sentences
 from glassdesk.narrate.facts import Facts
-from glassdesk.records.explanation import Narrative
+from glassdesk.records.explanation import AUDIENCES, Narrative
 
-CLAIMS = {"novice": novice.claims, "expert": expert.claims}
+
+def claims_for(facts: Facts, audience: str) -> list[Claim]:
+    if facts.standing:
+        return goal.claims(facts, audience == "expert")
+    return (expert if audience == "expert" else novice).claims(facts)
 
 
 def narrate(facts: Facts) -> Narrative:
-    return Narrative({audience: as_sentences(claims(facts)) for audience, claims in CLAIMS.items()})
+    return Narrative({audience: as_sentences(claims_for(facts, audience)) for audience in AUDIENCES})

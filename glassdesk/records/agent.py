@@ -1,9 +1,19 @@
 """What is known about an agent without loading its weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
-ALGORITHMS = ("a2c", "ppo", "ddpg", "td3")
+from glassdesk.records.goal import Goal
+
+STATIC, LAZY, REGIME = "static", "lazy", "regime"
+PLAIN_ALGORITHMS = ("a2c", "ppo", "ddpg", "td3")
+"""Their proposers learn alone, and get a controller afterwards."""
+JOINT_ALGORITHMS = (REGIME, LAZY)
+"""TD3 and a controller that learn together."""
+LINE_UP = (*PLAIN_ALGORITHMS, REGIME)
+ALGORITHMS = (*LINE_UP, LAZY, STATIC)
+ALL_ACTOR = "+all-actor"
+"""After an agent's name: the same agent, ignoring its controller."""
 DEFAULT, THESIS, IMPORTED = "default", "thesis", "imported"
 PRESETS = (DEFAULT, THESIS)
 
@@ -42,6 +52,14 @@ class FlatDesign:
 
 
 @dataclass(frozen=True)
+class Shaping:
+    """How scores become weights. A higher temperature spreads them more evenly."""
+
+    function: str = "sparsemax"
+    temperature: float = 1.0
+
+
+@dataclass(frozen=True)
 class AgentCard:
     name: str
     algorithm: str
@@ -67,6 +85,24 @@ class AgentCard:
     """On the validation days."""
     responsiveness: float = 1.0
     """The share of its outputs that change when a background day is given another's features."""
+    shaping: Shaping = Shaping()
+    mix: tuple[float, ...] = ()
+    """The best single allocation over its tickers, where it uses one."""
+    all_actor: bool = False
+    """It adopts every proposal, whatever its controller prefers."""
+    goal: Goal | None = None
+    """Set for an agent that plans for a wealth goal. Its η is in points of the chance of reaching it."""
+    job: str = ""
+    """A planner's training job as a digest, so that the same request finds it again."""
+
+    @property
+    def stored_name(self) -> str:
+        return self.name.removesuffix(ALL_ACTOR)
+
+    @property
+    def falls_back(self) -> bool:
+        """Whether staying means going back to the static mix."""
+        return self.algorithm == LAZY
 
     def is_in_sample(self, day: date) -> bool:
         """Earlier days count too: what the agent knows came from their future."""
@@ -74,4 +110,16 @@ class AgentCard:
 
     @property
     def ignores_inputs(self) -> bool:
-        return self.responsiveness < 0.02
+        return self.responsiveness < 0.02 and not self.is_static
+
+    @property
+    def is_static(self) -> bool:
+        return self.algorithm == STATIC
+
+    @property
+    def unit(self) -> str:
+        """Of its preference and its η."""
+        return "points" if self.goal else "bp"
+
+    def as_all_actor(self) -> "AgentCard":
+        return replace(self, name=self.stored_name + ALL_ACTOR, all_actor=True)

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 from glassdesk.errors import GlassdeskError, UnknownNameError
-from glassdesk.records.agent import IMPORTED, AgentCard
+from glassdesk.records.agent import ALL_ACTOR, IMPORTED, AgentCard
 from glassdesk.records.arrays import Dates, Floats, Ints, Stored
 from glassdesk.records.explanation import SHAPLEY, TYPICAL, Question
 from glassdesk.records.features import Features
+from glassdesk.records.goal import Goal
 from glassdesk.records.marks import Mark, Pick
 from glassdesk.records.orders import Order, OrderLog, Result, Terms
 from glassdesk.records.telling import ZERO_SHOT
@@ -23,7 +24,7 @@ EQUAL_WEIGHT = "equal weight"
 MINIMUM_VARIANCE = "minimum variance"
 INDEX = "index"
 YOU = "your account"
-BACKTEST, PAPER = "backtest", "paper"
+BACKTEST, PAPER, GOAL = "backtest", "paper", "goal"
 FROZEN_DAYS = 10
 PUBLISHING = timedelta(minutes=30)
 """How long after a close its prices may take to appear."""
@@ -42,9 +43,15 @@ class Action(IntEnum):
     """A new account that holds only cash adopts the proposal."""
     RETRY = 5
     """An order found no price, so the day that its ticker trades again adopts the proposal."""
+    ALWAYS = 6
+    """An all-actor agent adopts every proposal."""
+    END = 7
+    """A wealth goal's time is up, so there is nothing left to decide."""
 
 
-ADOPTING = (Action.SWITCH, Action.RESUME, Action.OPEN, Action.RETRY)
+CHOICES = (Action.STAY, Action.SWITCH)
+SWITCHES = (Action.SWITCH, Action.ALWAYS)
+ADOPTING = (*SWITCHES, Action.RESUME, Action.OPEN, Action.RETRY)
 
 
 @dataclass(frozen=True)
@@ -79,6 +86,8 @@ class Track:
     """(T, N) shares of the account's value."""
     orders: OrderLog
     carry: Carry | None = None
+    chance: Floats | None = None
+    """Of reaching a wealth goal, in percent, as the agent reckons it."""
 
     @cached_property
     def adoptions(self) -> Ints:
@@ -94,10 +103,10 @@ class Track:
         return float(self.value[days[-1]] - self.value[max(days[0] - 1, 0)])
 
     def until(self, days: int) -> "Track":
-        log, parts = self.orders, [getattr(self, part.name) for part in fields(self)]
+        log, parts = self.orders, {part.name: getattr(self, part.name) for part in fields(self)}
         orders = OrderLog(*(column[: np.searchsorted(log.day, days)] for column in vars(log).values()))
-        daily: list[Any] = [part[:days] for part in parts if isinstance(part, np.ndarray)]
-        return Track(*daily, orders=orders)  # type: ignore[misc]
+        daily: dict[str, Any] = {name: part[:days] for name, part in parts.items() if isinstance(part, np.ndarray)}
+        return Track(**daily, orders=orders)
 
     def is_frozen(self, day: int) -> bool:
         """Whether the proposer has asked for all but the same thing on each of the last days."""
@@ -136,10 +145,25 @@ class SessionCard:
     """The first day without each ticker that the user has confirmed as gone."""
     scales: Mapping[str, float] = field(default_factory=dict)
     """What the data set's prices are multiplied by to continue the account's, where they have been restated."""
+    remarks: tuple[str, ...] = ()
+    """On the gaps in a wealth goal's history, and what fills them."""
 
     @property
     def is_paper(self) -> bool:
         return self.kind == PAPER
+
+    @property
+    def goal(self) -> Goal | None:
+        return self.agents[0].goal
+
+    @property
+    def usual_method(self) -> str:
+        """A goal's inputs depend on each other: a mix sums to one, and wealth follows the returns."""
+        return "conditional-aicc" if self.goal else SHAPLEY
+
+    def check_trading(self, feature: str) -> None:
+        if self.goal:
+            raise GlassdeskError(f"{feature} is for backtests and paper accounts, and {self.name} is a wealth goal.")
 
     @property
     def is_stale(self) -> bool:
@@ -149,7 +173,7 @@ class SessionCard:
     def agent(self, name: str) -> AgentCard:
         """The agent with this name, or with this label in any letter case."""
         for agent in self.agents:
-            if name == agent.name or name.casefold() == self.label(agent.name).casefold():
+            if name == agent.name or name.casefold().replace(ALL_ACTOR, "+all") == self.label(agent.name).casefold():
                 return agent
         raise UnknownNameError(f"agent in {self.name}", name, (agent.name for agent in self.agents))
 
@@ -168,8 +192,8 @@ class SessionCard:
     @cached_property
     def _labels(self) -> dict[str, str]:
         trained = [agent for agent in self.agents if agent.origin != IMPORTED]  # An import goes by its owner's name.
-        algorithms = [agent.algorithm for agent in trained]
-        labels = {a.name: a.algorithm.upper() for a in trained if algorithms.count(a.algorithm) == 1}
+        short = {agent.name: agent.algorithm.upper() + "+ALL" * (agent.name != agent.stored_name) for agent in trained}
+        labels = {name: label for name, label in short.items() if list(short.values()).count(label) == 1}
         return labels | {INDEX: self.index or INDEX, YOU: "You"}
 
     @property
@@ -183,7 +207,8 @@ class SessionCard:
 
     def unit(self, question: Question) -> str:
         """Of the output that a question is about."""
-        return "bp" if question.ticker is None else "shares" if self.agent(question.agent).flat else "percent"
+        agent = self.agent(question.agent)
+        return agent.unit if question.ticker is None else "shares" if agent.flat else "percent"
 
     def fills_at_once(self, name: str) -> bool:
         """Flat agents fill at the close just seen. So do the baselines, when every agent does."""

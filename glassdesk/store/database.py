@@ -21,7 +21,7 @@ from duckdb import DuckDBPyConnection as Connection
 from glassdesk.errors import GlassdeskError, TryLaterError
 from glassdesk.store.files import whole_file
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 NOW = "make_timestamp(epoch_us(now()))"
 """SQL for the time in UTC."""
 

@@ -129,7 +129,7 @@ def _append(connection: Connection, session: Session, first: int) -> None:
 
 def _append_track(connection: Connection, session: Session, name: str, track: Track, first: int) -> None:
     card, log = session.card, track.orders
-    decisions = {field: getattr(track, field)[first:] for field in (*_SCALARS, "shares", "proposal")}
+    decisions = {field: getattr(track, field)[first:] for field in (*_scalars(card), "shares", "proposal")}
     decisions |= {"date": session.dates[first:], "action": words(track.action[first:], _ACTIONS)}
     append(connection, "decisions", decisions, session=card.name, agent=name)
     orders = {field: getattr(log, field) for field in _AMOUNTS} | {"date": session.dates[log.day]}
@@ -138,7 +138,7 @@ def _append_track(connection: Connection, session: Session, name: str, track: Tr
 
 
 def _load_track(connection: Connection, card: SessionCard, agent: str, dates: Dates, carry: str | None) -> Track:
-    whose, scalars = "WHERE session = $1 AND agent = $2", f"{', '.join(_SCALARS)}, {_coded('action', _ACTIONS)}"
+    whose, scalars = "WHERE session = $1 AND agent = $2", f"{', '.join(_scalars(card))}, {_coded('action', _ACTIONS)}"
     stages = _rows(connection, f"decisions {whose}", [card.name, agent], scalars, ("shares", "proposal"))
     if not np.array_equal(found := stages.pop("date"), dates):
         odd = next(iter(np.setxor1d(found, dates)), "some day")
@@ -153,6 +153,10 @@ def _load_track(connection: Connection, card: SessionCard, agent: str, dates: Da
         raise DamagedError(f"{agent} in {card.name} has an action or an order's result that means nothing")
     log = OrderLog(*(orders[field.name] for field in fields(OrderLog)))
     return Track(**stages, orders=log, carry=None if carry is None else from_json(Carry, carry))
+
+
+def _scalars(card: SessionCard) -> tuple[str, ...]:
+    return (*_SCALARS, "chance") if card.goal else _SCALARS
 
 
 def _coded(column: str, vocabulary: list[str]) -> str:

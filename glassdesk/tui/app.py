@@ -31,9 +31,16 @@ class Glassdesk(App[None]):
 
     def on_mount(self) -> None:
         if self._opened:
-            self.push_screen(DeskScreen(self._workspace, *self._opened))
+            self.push_screen(self._desk(*self._opened))
         else:
             self.action_sessions()
+
+    def _desk(self, session: Session, place: Place) -> DeskScreen:
+        if not session.card.goal:
+            return DeskScreen(self._workspace, session, place)
+        from glassdesk.tui.screens.goal_desk import GoalDesk
+
+        return GoalDesk(self._workspace, session, place)
 
     @work(exclusive=True)
     async def action_sessions(self) -> None:
@@ -48,8 +55,8 @@ class Glassdesk(App[None]):
         current = desk.cursor.session.card.name if desk else None
         chosen = await self.push_screen_wait(SessionsScreen(self._workspace, cards, current))
         if chosen and not desk:
-            await self.push_screen(DeskScreen(self._workspace, *chosen))
+            await self.push_screen(self._desk(*chosen))
         elif chosen and chosen[0].card.name != current:
-            await self.switch_screen(DeskScreen(self._workspace, *chosen))
+            await self.switch_screen(self._desk(*chosen))
         elif not desk:
             self.exit()

@@ -21,14 +21,19 @@ _LAYOUT = "It needs a ticker column and a shares column, with rows such as AAPL,
 
 def read_holdings(path: Path) -> dict[str, float]:
     """Shares by ticker, with several lots of one ticker added up. A row named `cash` is under `CASH`."""
-    for sheet in read_sheets(path, _has_number):
+    for sheet in read_sheets(path, has_number):
         if layout := _layout(sheet):
             return _rows(sheet, *layout)
     raise GlassdeskError(f"No holdings found in {path}. {_LAYOUT}")
 
 
-def _has_number(row: list[str]) -> bool:
+def has_number(row: list[str]) -> bool:
     return len(row) > 1 and any(re.fullmatch(r"\W*\d[\d\W]*([eE][-+]?\d+)?", cell) for cell in row[1:] + row[:1])
+
+
+def is_no_holding(ticker: str, amount: float) -> bool:
+    """An empty row, a total or a footnote."""
+    return bool(not ticker or re.search(r"\b(TOTALS?|SUM)\b", ticker) or (np.isnan(amount) and " " in ticker))
 
 
 def _layout(sheet: Sheet) -> tuple[int, int, int] | None:
@@ -40,7 +45,7 @@ def _layout(sheet: Sheet) -> tuple[int, int, int] | None:
         if tickers and counts:
             return number, tickers[0][1], counts[0]
     rows = [row for row in sheet.top if sum(map(bool, row)) > 1]
-    return (0, 0, 1) if rows and all(_has_number(row) and not any(row[2:]) for row in rows) else None
+    return (0, 0, 1) if rows and all(has_number(row) and not any(row[2:]) for row in rows) else None
 
 
 def _rows(sheet: Sheet, header: int, ticker_column: int, count_column: int) -> dict[str, float]:
@@ -53,7 +58,7 @@ def _rows(sheet: Sheet, header: int, ticker_column: int, count_column: int) -> d
     holdings: Counter[str] = Counter()
     for row, name, count in zip(sheet.rows[below], names.cast(pa.string()).to_pylist(), counts, strict=True):
         ticker = clean_ticker(name or "")
-        if not ticker or re.search(r"\b(TOTALS?|SUM)\b", ticker) or (np.isnan(count) and " " in ticker):
+        if is_no_holding(ticker, count):
             continue
         if ticker == CASH and not np.isfinite(count):
             raise GlassdeskError(f"{sheet.at(row)}: put the amount of cash in the shares column, or remove the row.")

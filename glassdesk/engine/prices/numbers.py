@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from glassdesk.engine.prices.options import Answer, DecimalMark, Options, QuestionError
 from glassdesk.engine.prices.sheets import Sheet
 from glassdesk.engine.prices.words import CURRENCIES
+from glassdesk.errors import GlassdeskError
 from glassdesk.records.arrays import Floats
 
 UNREADABLE = np.inf
@@ -42,6 +43,18 @@ def read_ratios(cells: pa.ChunkedArray, mark: DecimalMark) -> Floats:
     sides = pc.extract_regex(cells, r"(?i)^(?P<new>[^:/]+?)(?::|/|-?for-?)(?P<old>[^:/]*[1-9][^:/]*)$")
     new, old = (read_numbers(pc.struct_field(sides, side), mark) for side in ("new", "old"))
     return np.divide(new, old, out=plain.copy(), where=np.isfinite(new) & np.isfinite(old))
+
+
+def read_percentages(sheet: Sheet, columns: Sequence[pa.ChunkedArray]) -> tuple[Floats, np.ndarray]:
+    """(rows, columns) numbers as they are written, and which of them have a percent sign."""
+    texts = [column.cast(pa.string()) for column in columns]
+    bare = [pc.utf8_trim(text, " %\xa0") for text in texts]
+    try:
+        mark = decimal_mark(sheet, bare, Options())
+    except QuestionError as doubt:
+        raise GlassdeskError(f"{doubt.question} Write the numbers without thousands marks.") from None
+    marked = [pc.match_substring(text, "%").fill_null(False) for text in texts]
+    return np.column_stack([read_numbers(cells, mark) for cells in bare]), np.column_stack(marked)
 
 
 def decimal_mark(sheet: Sheet, columns: Sequence[pa.ChunkedArray], options: Options) -> DecimalMark:

@@ -7,20 +7,23 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, redirect_stderr, suppress
 from dataclasses import dataclass
+from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from glassdesk.engine.agent import Agent
 from glassdesk.engine.market import Market
-from glassdesk.engine.training.job import Job
+from glassdesk.engine.training.job import Job, Watcher
 from glassdesk.errors import GlassdeskError
+from glassdesk.records.agent import JOINT_ALGORITHMS
+from glassdesk.records.goal import Scenarios
 from glassdesk.records.progress import Progress, Report
 
 
 @dataclass(frozen=True)
 class Task:
     job: Job
-    market: Market
+    market: Market | Scenarios
     draft: Agent | None = None
 
 
@@ -45,7 +48,8 @@ class Crew(ExitStack):
         for step in latest.values():
             self._report(step)
         self._idle += [self._start_worker() for _ in range(min(len(tasks), self._cores) - len(self._idle))]
-        queue, agents = list(reversed(tasks)), {}
+        # The slowest start first, so that no core is left alone with one at the end.
+        queue, agents = sorted(tasks, key=lambda task: task.job.card.algorithm not in JOINT_ALGORITHMS)[::-1], {}
         busy: dict[Any, Job] = {}
         while queue or busy:
             while queue and self._idle:
@@ -103,10 +107,9 @@ def _work(pipe: Connection) -> None:
         while True:
             task = pipe.recv()
             report(Progress(task.job.card.name, 0, 1, "resuming" if task.draft else "starting"))
-            from glassdesk.engine.training.trainer import Watcher, train
-
+            trainer = import_module(f"glassdesk.engine.{'goal' if task.job.card.goal else 'training'}.trainer")
             watcher = Watcher(report, lambda: hurried, lambda draft: pipe.send(("draft", draft)))
             try:
-                pipe.send(("agent", train(task.job, task.market, watcher, task.draft)))
+                pipe.send(("agent", trainer.train(task.job, task.market, watcher, task.draft)))
             except GlassdeskError as error:
                 pipe.send(("error", str(error)))

@@ -5,15 +5,28 @@ from dataclasses import replace
 import numpy as np
 
 from glassdesk.engine.agent import Agent
+from glassdesk.engine.dial import ETAS, try_etas
+from glassdesk.engine.market import Market
+from glassdesk.engine.mixes import best_mix
 from glassdesk.engine.rollout import View, roll
 from glassdesk.engine.simulator import Accounts
 from glassdesk.engine.state import Scaler, State
-from glassdesk.engine.training import patience
 from glassdesk.engine.training.job import Job
-from glassdesk.engine.training.practice import Practice
+from glassdesk.engine.training.patience import with_controller
+from glassdesk.engine.training.practice import RISK_AVERSION, Practice
+from glassdesk.records.features import DAILY_RETURN, STATIC_WEIGHT
 
 BACKGROUND_ROWS = 64
 HISTORY_PER_ROW = 16
+
+
+def with_static_mix(job: Job, market: Market) -> Job:
+    """The single allocation with the best reward over the training days. A missing day counts as the average's."""
+    returns = market.features.ticker[DAILY_RETURN][job.periods(market)[0]].astype(float) / 100
+    returns = np.where(np.isnan(returns), np.ma.masked_invalid(returns).mean(axis=1).filled(0)[:, None], returns)
+    mix = best_mix(returns.mean(axis=0), np.atleast_2d(np.cov(returns.T)), RISK_AVERSION).round(12)
+    card = replace(job.card, mix=tuple(mix.tolist()), ticker_features=(*job.card.ticker_features, STATIC_WEIGHT))
+    return replace(job, card=card)
 
 
 def with_scaler(agent: Agent, view: View, days: range) -> Agent:
@@ -24,10 +37,9 @@ def with_scaler(agent: Agent, view: View, days: range) -> Agent:
 def finish(agent: Agent, job: Job, view: View) -> Agent:
     learning, validation = job.periods(view.market)
     practice = Practice(view, learning, job.card.fee_bp, np.random.default_rng([job.card.seed, 1]))
-    branches = patience.play_both_branches(agent, practice, job.controller_updates)
-    agent = agent.amended(patience.fit_controller(branches, job))
-    etas = patience.ETAS if job.eta is None else np.array([job.eta])
-    stays = patience.stay_shares(agent, view, validation, etas)
+    agent = with_controller(agent, job, practice, job.controller_updates)
+    etas = ETAS if job.eta is None else np.array([job.eta])
+    stays, _ = try_etas(agent, view, validation, etas)
     best = np.abs(stays - job.stay_share).argmin()
     agent = agent.amended(eta=float(etas[best]), stay_share=float(stays[best]))
     background, history = _visited(agent, practice, learning)

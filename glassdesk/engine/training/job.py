@@ -1,14 +1,25 @@
 """One agent to train, described without torch."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from glassdesk.engine.agent import Agent
 from glassdesk.engine.market import Market
 from glassdesk.records.agent import AgentCard
+from glassdesk.records.progress import Report, silent
+
+
+@dataclass(frozen=True)
+class Watcher:
+    report: Report = silent
+    hurried: Callable[[], bool] = lambda: False
+    """Once this is true, the proposer stops learning."""
+    keep: Callable[[Agent], object] = lambda draft: None
+    """Is given a draft after each stage. Training that goes on from one ends with the same agent."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +32,8 @@ class Job:
     stay_share: float = 0.85
     device: str = "auto"
     controller_updates: int = 600
+    risk_penalty: float = 0.0
+    """For a wealth goal: what holding the riskiest asset throughout costs, as a share of reaching the goal."""
     recipe: Mapping[str, Any] = field(default_factory=dict)
     """Changes to the algorithm's default settings."""
 

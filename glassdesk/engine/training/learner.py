@@ -13,12 +13,12 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.noise import ActionNoise, VectorizedActionNoise
 
 from glassdesk.engine.saved_models import flat_actor
-from glassdesk.engine.training.environment import BatchedEnv
+from glassdesk.engine.training.environment import PracticeEnv
 from glassdesk.engine.training.policies import OffPolicy, OnPolicy
-from glassdesk.records.agent import AgentCard
+from glassdesk.records.agent import LAZY, REGIME, AgentCard
 from glassdesk.records.arrays import Floats
 
-_CLASSES: dict[str, Any] = {"a2c": A2C, "ppo": PPO, "ddpg": DDPG, "td3": TD3}
+_CLASSES: dict[str, Any] = {"a2c": A2C, "ppo": PPO, "ddpg": DDPG, "td3": TD3, LAZY: TD3, REGIME: TD3}
 _OURS = ("envs", "hidden", "noise", "noise_memory")
 
 
@@ -26,7 +26,7 @@ class Learner:
     """One stage. It starts afresh from its seed, with new episodes and an empty replay buffer."""
 
     def __init__(
-        self, card: AgentCard, recipe: Mapping[str, Any], env: BatchedEnv, stage: int, steps: int, device: str
+        self, card: AgentCard, recipe: Mapping[str, Any], env: PracticeEnv, stage: int, steps: int, device: str
     ) -> None:
         rng = env.practice.rng = np.random.default_rng([card.seed, 0, stage])
         options = {name: value for name, value in recipe.items() if name not in _OURS}
@@ -39,7 +39,7 @@ class Learner:
         if not card.flat:
             policy = OnPolicy if on_policy else OffPolicy
             network |= {"market_size": len(card.market_features), "hidden": recipe["hidden"]}
-            network |= {"log_std_init": math.log(recipe["noise"])} if on_policy else {}
+            network |= {"log_std_init": math.log(recipe["noise"])} if on_policy else {"shaping": card.shaping}
         if not on_policy:
             shape = (env.num_envs, *(env.action_space.shape or ()))
             options["action_noise"] = BatchNoise(shape, recipe["noise"], recipe.get("noise_memory", 0), rng)
@@ -52,7 +52,7 @@ class Learner:
 
     def learn(self, carry_on: Callable[[int], bool]) -> int:
         """Return the steps taken. `carry_on` hears the count now and then, once there has been an update."""
-        self.model.learn(self._steps, _Watch(carry_on), log_interval=None)
+        self.model.learn(self._steps, Watch(carry_on), log_interval=None)
         return int(self.model.num_timesteps)
 
     def actor(self) -> dict[str, Floats]:
@@ -103,7 +103,7 @@ class BatchNoise(VectorizedActionNoise):
         self._noise[indices] = 0
 
 
-class _Watch(BaseCallback):
+class Watch(BaseCallback):
     def __init__(self, carry_on: Callable[[int], bool]) -> None:
         super().__init__()
         self._carry_on = carry_on

@@ -8,20 +8,16 @@ import torch
 
 from glassdesk.engine.agent import Agent
 from glassdesk.engine.controller import DISTANCE, EXPOSURE_GAP, GAMMA, UNIT, Fees
-from glassdesk.engine.rollout import View, roll
 from glassdesk.engine.simulator import Accounts
 from glassdesk.engine.training.job import Job
 from glassdesk.engine.training.policies import Narrow
 from glassdesk.engine.training.practice import Practice
 from glassdesk.records.arrays import Floats, Ints
-from glassdesk.records.orders import Terms
-from glassdesk.records.session import Action
 
 DAYS, BATCH = 48, 1024
 PASSES = 6.25
 """About how often the updates see each day that was played out."""
 RETREATS = 0.04
-ETAS = np.concatenate([[0], np.geomspace(0.05, 300, 39).round(2)])
 
 
 @dataclass(frozen=True)
@@ -29,11 +25,16 @@ class Branches:
     """Days on which both staying and switching were played out. Axis 1 is the branch; amounts are in `UNIT`."""
 
     choices: Floats
-    cost: Floats
+    costs: Floats
     reward_gap: Floats
     """Switching's reward less staying's, before fees."""
     next_choices: Floats
-    next_cost: Floats
+    next_costs: Floats
+
+
+def with_controller(agent: Agent, job: Job, practice: Practice, updates: int) -> Agent:
+    """One that it already has is the starting point."""
+    return fit_controller(agent, play_both_branches(agent, practice, updates), job, updates)
 
 
 def play_both_branches(agent: Agent, practice: Practice, updates: int) -> Branches:
@@ -42,7 +43,9 @@ def play_both_branches(agent: Agent, practice: Practice, updates: int) -> Branch
 
     def look(accounts: Accounts) -> tuple[Floats, Floats, Floats]:
         proposal = agent.proposer.propose(practice.view.state(agent, accounts))
-        return proposal.instruction, agent.choices(proposal), fees.to_move(proposal.held, proposal.wanted) / UNIT
+        costs = [fees.to_move(proposal.held, weights) / UNIT for weights in (proposal.kept, proposal.wanted)]
+        choices = agent.choices(proposal.observation, proposal.kept, proposal.wanted)
+        return np.stack([proposal.staying, proposal.instruction], axis=1), choices, np.stack(costs, axis=1)
 
     # A flat agent always trades, and takes months to reach its usual holdings.
     always = practice.view.in_shares
@@ -56,8 +59,7 @@ def play_both_branches(agent: Agent, practice: Practice, updates: int) -> Branch
     days = []
     for day in range(min(length, practice.last_day + 1 - accounts.days.max())):
         both = accounts.take(rows.repeat(2))
-        target = np.stack([np.full_like(instruction, np.nan), instruction], axis=1).reshape(2 * count, -1)
-        reward = practice.step(both, target).reshape(-1, 2) * (10_000 / UNIT)
+        reward = practice.step(both, instruction.reshape(2 * count, -1)).reshape(-1, 2) * (10_000 / UNIT)
         after = look(both)
         paired = (part.reshape(count, 2, *part.shape[1:]) for part in after[1:])
         days.append((choices, cost, reward[:, 1] - reward[:, 0], *paired))
@@ -79,24 +81,25 @@ def _retreat(accounts: Accounts, rng: np.random.Generator) -> Ints:
     return rows
 
 
-def fit_controller(branches: Branches, job: Job) -> dict[str, Floats]:
+def fit_controller(agent: Agent, branches: Branches, job: Job, updates: int) -> Agent:
     """Fit the gap between the branches' values, with double-Q targets. Most market noise cancels in the gap.
 
     Without an η in the job, the penalty follows the level that gives its share of stays on these days.
     """
     torch.manual_seed(job.card.seed)
-    eta, updates = job.eta, job.controller_updates
     tensors = [torch.from_numpy(values) for values in vars(branches).values()]
     value = Narrow(branches.choices.shape[-1], 32, 1)
+    if "controller.0.weight" in agent.tensors:
+        value.load_state_dict({name: torch.tensor(agent.tensors[f"controller.{name}"]) for name in value.state_dict()})
     settled = copy.deepcopy(value)
     optimiser = torch.optim.AdamW(value.parameters(), lr=5e-3, weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.02, updates)
-    penalty = (eta or 0) / UNIT
+    penalty = (job.eta or 0) / UNIT
     for update in range(updates):
-        batch = torch.randint(len(branches.cost), (BATCH,))
-        choices, cost, reward_gap, next_choices, next_cost = (tensor.index_select(0, batch) for tensor in tensors)
+        batch = torch.randint(len(branches.costs), (BATCH,))
+        choices, costs, reward_gap, next_choices, next_costs = (tensor.index_select(0, batch) for tensor in tensors)
         with torch.no_grad():
-            toll = torch.stack([torch.zeros_like(next_cost), next_cost + penalty], dim=-1)
+            toll = next_costs + torch.tensor([0, penalty])
             best = (value(next_choices)[..., 0] - toll).argmax(-1, keepdim=True)
             future = (settled(next_choices)[..., 0] - toll).gather(-1, best)[..., 0]
         gain = value(choices)[..., 0].diff()[:, 0]
@@ -109,15 +112,7 @@ def fit_controller(branches: Branches, job: Job) -> dict[str, Floats]:
         schedule.step()
         if update % 15 == 0:
             settled.load_state_dict(value.state_dict())
-            if eta is None:
-                penalty = max(float((gain.detach() - cost).quantile(job.stay_share)), 0.0)
-    return {f"controller.{name}": tensor.numpy() for name, tensor in value.state_dict().items()}
-
-
-def stay_shares(agent: Agent, view: View, days: range, etas: Floats) -> Floats:
-    """The share of its choices that the controller stays on, for each η."""
-    terms = Terms(fee_bp=agent.card.fee_bp, fractional=not view.in_shares)
-    accounts = Accounts(view.market.quotes, terms, np.full(len(etas), days.start))
-    actions = np.array([evening.action for evening in roll(agent, view, accounts, etas, len(days))])
-    stays = (actions == Action.STAY).sum(axis=0)
-    return stays / np.maximum(stays + (actions == Action.SWITCH).sum(axis=0), 1)
+            if job.eta is None:
+                penalty = max(float((gain.detach() - costs.diff()[:, 0]).quantile(job.stay_share)), 0.0)
+    learned = {f"controller.{name}": tensor.numpy() for name, tensor in value.state_dict().items()}
+    return agent.amended(learned, eta=UNIT * penalty)

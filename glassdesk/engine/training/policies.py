@@ -10,6 +10,7 @@ from stable_baselines3.td3.policies import TD3Policy
 from torch import Tensor, nn
 
 from glassdesk.engine.network import AVAILABLE, HOLDING, HOLDING_UNIT, act, allocate
+from glassdesk.records.agent import Shaping
 
 SATURATION_PENALTY = 0.01
 
@@ -53,14 +54,15 @@ class Critic(Part):
     A plain perceptron has to discover from one noisy number a day that weights multiply returns.
     """
 
-    def __init__(self, columns: int, hidden: int, count: int) -> None:
+    def __init__(self, columns: int, hidden: int, count: int, shaping: Shaping) -> None:
         super().__init__()
+        self.shaping = shaping
         self.heads = nn.ModuleList(Narrow(columns - 1, hidden, 3) for _ in range(count))
 
     def forward(self, observation: Tensor, action: Tensor, count: int | None = None) -> tuple[Tensor, ...]:
         available = observation[..., AVAILABLE]
         tickers = available.sum(1, keepdim=True).clamp(min=1)
-        tilt = allocate(action, available) * tickers - 1
+        tilt = allocate(action, available, self.shaping) * tickers - 1
         terms = torch.stack([torch.ones_like(tilt), tilt, (tilt - HOLDING_UNIT * observation[..., HOLDING]).abs()])
         terms = terms * (available / tickers)
         inputs = observation[..., :AVAILABLE]
@@ -121,15 +123,15 @@ class OnPolicy(ActorCriticPolicy):
 class OffPolicy(TD3Policy):
     """For DDPG and TD3."""
 
-    def __init__(self, *arguments: Any, market_size: int, hidden: int, **options: Any) -> None:
-        self._sizes = market_size, hidden
+    def __init__(self, *arguments: Any, market_size: int, hidden: int, shaping: Shaping, **options: Any) -> None:
+        self._sizes, self._shaping = (market_size, hidden), shaping
         super().__init__(*arguments, **options)
 
     def make_actor(self, features_extractor: Any = None) -> Any:
         return Actor(self._columns, *self._sizes)
 
     def make_critic(self, features_extractor: Any = None) -> Any:
-        return Critic(self._columns, self._sizes[1], self.critic_kwargs["n_critics"])  # type: ignore[arg-type]
+        return Critic(self._columns, self._sizes[1], self.critic_kwargs["n_critics"], self._shaping)  # type: ignore[arg-type]
 
     @property
     def _columns(self) -> int:

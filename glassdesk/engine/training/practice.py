@@ -18,6 +18,7 @@ class Practice:
     def __init__(self, view: View, days: range, fee_bp: float, rng: np.random.Generator) -> None:
         self.view = view
         self.rng = rng
+        self.aversion = RISK_AVERSION
         self.terms = Terms(fee_bp=fee_bp, fractional=not view.in_shares, stop=view.in_shares)
         # A decision fills a day later and is credited until the fill after that.
         self.last_day = days.stop - 3
@@ -45,7 +46,7 @@ class Practice:
         at_fill = accounts.value if self.view.in_shares else accounts.value_at_next_fill
         before = at_fill()
         accounts.advance(np.where(available, instruction, np.nan), self.view.in_shares)
-        return _utility(at_fill() / before - 1) - _utility(equal_weight)
+        return self._utility(at_fill() / before - 1) - self._utility(equal_weight)
 
     def _sample(self, days: Ints) -> Ints | None:
         if self.width == len(self.view.market.tickers):
@@ -53,6 +54,5 @@ class Practice:
         priority = self.rng.random((len(days), len(self.view.market.tickers))) - self.view.available[days]
         return np.argpartition(priority, self.width, axis=1)[:, : self.width]
 
-
-def _utility(returns: Floats) -> Floats:
-    return returns - RISK_AVERSION / 2 * returns**2
+    def _utility(self, returns: Floats) -> Floats:
+        return returns - self.aversion / 2 * returns**2

@@ -1,6 +1,8 @@
-"""The settings of the four algorithms on the shared network."""
+"""The settings of the algorithms on the shared network."""
 
 from typing import Any
+
+from glassdesk.records.agent import JOINT_ALGORITHMS
 
 # `envs`, `hidden` and `noise` are ours; Stable-Baselines3 documents the rest.
 _COMMON = {"hidden": 16, "gamma": 0.9}
@@ -15,3 +17,5 @@ RECIPES: dict[str, dict[str, Any]] = {
     "ddpg": _OFF_POLICY | _REPLAY,
     "td3": _OFF_POLICY | _REPLAY | {"target_policy_noise": 0.1},
 }
+# Their step lasts several days, which the discount between steps allows for.
+RECIPES |= dict.fromkeys(JOINT_ALGORITHMS, RECIPES["td3"] | {"gamma": 0.6})

@@ -11,7 +11,7 @@ from glassdesk.engine.agent import Agent
 from glassdesk.engine.proposers import flat_inputs, flat_order, input_scaling, share_orders
 from glassdesk.engine.rollout import View
 from glassdesk.engine.state import State
-from glassdesk.engine.training.environment import BatchedEnv
+from glassdesk.engine.training.environment import PracticeEnv
 from glassdesk.engine.training.practice import Practice
 from glassdesk.records.arrays import Floats
 
@@ -44,7 +44,7 @@ def min_max_scaling(view: View, days: range) -> dict[str, Floats]:
     return input_scaling((high + low) / 2, np.where(high > low, (high - low) / 2, 1))
 
 
-class SharesEnv(BatchedEnv):
+class SharesEnv(PracticeEnv):
     """Each episode starts in cash on a random day and runs to the end of the training days."""
 
     def __init__(self, practice: Practice, agent: Agent, hmax: int, count: int) -> None:

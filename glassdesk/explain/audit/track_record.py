@@ -17,7 +17,7 @@ from glassdesk.engine.training.practice import Practice
 from glassdesk.records.arrays import Floats, Ints
 from glassdesk.records.audit import Interval, TrackRecord, defined, mean
 from glassdesk.records.orders import Terms
-from glassdesk.records.session import Action, Track
+from glassdesk.records.session import CHOICES, Action, Track
 
 HORIZON = 30
 """Days. What lies beyond is discounted to 4% or less."""
@@ -26,7 +26,7 @@ CELLS_AT_ONCE = 16_384
 
 
 def track_record(agent: Agent, market: Market, terms: Terms, track: Track, days: range) -> TrackRecord:
-    calls = np.array([d for d in days if d + HORIZON + 1 < len(track.value) and track.action[d] <= Action.SWITCH], int)
+    calls = np.array([d for d in days if d + HORIZON + 1 < len(track.value) and track.action[d] in CHOICES], int)
     view, size = View(market, agent.card), max(CELLS_AT_ONCE // len(market.tickers) // 2, 1)
     chunks = (realised_gains(agent, view, terms, track, calls[s : s + size]) for s in range(0, len(calls), size))
     predicted, realised = track.gain[calls], np.concatenate([np.zeros(0), *chunks])
@@ -41,7 +41,7 @@ def track_record(agent: Agent, market: Market, terms: Terms, track: Track, days:
 
     all_actor = None
     if not agent.card.flat:
-        always, early = agent.amended(eta=-np.inf), market.cut(slice(days.stop))
+        always, early = agent.amended(all_actor=True), market.cut(slice(days.stop))
         all_actor = run_backtest(agent.card.name, following(always, early), early, terms).value[days]
     return TrackRecord(
         predicted,
@@ -73,7 +73,7 @@ def realised_gains(agent: Agent, view: View, terms: Terms, track: Track, days: I
         else:
             toll = agent.card.eta * (action == Action.SWITCH)
         # An advising controller is judged as if its advice were taken.
-        instruction[action == Action.STAY] = np.nan
+        instruction[action == Action.STAY] = evening.staying[action == Action.STAY]
         total += GAMMA**step * (10_000 * practice.step(accounts, instruction) - toll)
         previous = action
     return np.diff(total.reshape(-1, 2))[:, 0]

@@ -7,8 +7,9 @@ import numpy as np
 
 from glassdesk.records.explanation import BUILT_IN, Explanation
 from glassdesk.records.features import MARKET_REGIME, REGIMES, TURBULENCE
+from glassdesk.records.goal import YEARS_LEFT
 from glassdesk.records.orders import REASONS, Order
-from glassdesk.records.session import Action, Session
+from glassdesk.records.session import SWITCHES, Action, Session
 from glassdesk.records.telling import Request, Telling
 
 Record = dict[str, Any]
@@ -16,7 +17,7 @@ Record = dict[str, Any]
 
 def decision_record(session: Session, agent: str, day: int, explanations: Sequence[Explanation], notes: bool) -> Record:
     track, card, date = session.tracks[agent], session.card.agent(agent), session.date_of(day)
-    action, market = Action(track.action[day]), session.features.market
+    action = Action(track.action[day])
 
     def by_ticker(values: np.ndarray) -> dict[str, float]:
         return {
@@ -27,13 +28,12 @@ def decision_record(session: Session, agent: str, day: int, explanations: Sequen
         "agent": agent,
         "date": str(date),
         "action": action.name.lower(),
-        "switched": action == Action.SWITCH,
+        "switched": action in SWITCHES,
         **{part: float(getattr(track, part)[day]) for part in ("preference", "gain", "cost")},
         "eta": card.eta,
         "cash": float(track.cash[day]),
         "value": float(track.value[day]),
-        "market_regime": REGIMES.get(market[MARKET_REGIME][day]),
-        "turbulence": float(market[TURBULENCE][day]),
+        **_setting(session, agent, day),
         "in_sample": card.is_in_sample(date) or (False if card.training_known else None),
         "advisory": card.flat is not None,
         "caught_up": day in session.caught_up,
@@ -48,6 +48,13 @@ def decision_record(session: Session, agent: str, day: int, explanations: Sequen
         record["narratives"] = _texts(explanations[0])
         record["explanations"] = [explanation_record(session, explanation) for explanation in explanations]
     return record
+
+
+def _setting(session: Session, agent: str, day: int) -> Record:
+    market, chance = session.features.market, session.tracks[agent].chance
+    if chance is not None:
+        return {"chance": float(chance[day]) / 100, "years_left": int(market[YEARS_LEFT][day])}
+    return {"market_regime": REGIMES.get(market[MARKET_REGIME][day]), "turbulence": float(market[TURBULENCE][day])}
 
 
 def explanation_record(session: Session, explanation: Explanation) -> Record:

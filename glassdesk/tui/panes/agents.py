@@ -12,15 +12,14 @@ from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.drawing import Line, agent_role, left, signed_bar, window
 from glassdesk.tui.panes.base import Moved, Pane
 
-FULL_BAR_BP = 16
-
 
 class AgentsPane(Pane):
     NUMBER = 1
+    FULL_BAR, UNIT, LAST_COLUMN = 16, "bp", "return"
     GUIDE = (
         "Each agent's decision after today's close. The bar is its preference: to the right it would rather stay "
         "with what it holds, and to the left it would rather switch to its new proposal. One bp is 0.01% of the "
-        f"account, and the bar is full at {FULL_BAR_BP} bp. STOP, RESUME, OPEN and RETRY are rules that overrode it. "
+        f"account, and the bar is full at {FULL_BAR} bp. Other actions, such as STOP, are rules that overrode it. "
         "The return is from the first day to today; a * marks an agent that is, or may be, in-sample. Equal weight "
         "buys the same amount of everything once and holds it. A thesis or imported agent always trades as it "
         "proposes, and its stay or switch is only advice. ! marks a flagged decision (f) and ¶ one with notes (o)."
@@ -28,7 +27,7 @@ class AgentsPane(Pane):
     _rows: dict[int, str]
 
     def titles(self) -> tuple[str, str]:
-        return "Agents", "" if self._has_heading else "switch ◄│► stay · return so far"
+        return "Agents", "" if self._has_heading else f"switch ◄│► stay · {self.LAST_COLUMN}"
 
     def select(self, step: int) -> Cursor:
         return self.cursor.next_agent(step)
@@ -48,12 +47,17 @@ class AgentsPane(Pane):
         half = min(max((room - 24) // 2, 3), 10)
         action_width = room - 2 * half - 1
         scale = "switch ◄│► stay".center(2 * half + 1 + 16)[:-1]
-        heading = " " * (2 + name_width) + left("action", action_width - 9) + scale.ljust(2 * half + 19) + "  return"
+        heading = (
+            " " * (2 + name_width)
+            + left("action", action_width - 9)
+            + scale.ljust(2 * half + 19)
+            + self.LAST_COLUMN.rjust(8)
+        )
         lines: list[Line] = [[(heading, "faint")]] if self._has_heading else []
         # Equal weight is always on show. Other baselines appear where there is room.
-        shown = window(
-            len(names), names.index(self.cursor.agent), max(height - len(lines) - 1 - (YOU in card.baselines), 1)
-        )
+        baselines = self.baseline_rows(width)
+        room = height - len(lines) - len(baselines[: 1 + (YOU in card.baselines)])
+        shown = window(len(names), names.index(self.cursor.agent), max(room, 1))
         self._rows = {len(lines) + row: names[position] for row, position in enumerate(shown)}
         for position in shown:
             name = names[position]
@@ -65,15 +69,19 @@ class AgentsPane(Pane):
                     ("▸" if chosen else " ", "accent"),
                     ("!" if mark.flagged else "¶" if mark.notes else " ", "alert" * mark.flagged),
                     (left(card.label(name), name_width - 1) + " ", agent_role(position)),
-                    (left(self._action(name, action, action_width), action_width), _action_role(action)),
-                    *signed_bar(math.copysign(math.sqrt(abs(preference) / FULL_BAR_BP), preference), half),
-                    (f"{_points(preference):>6} bp", "strong" if chosen else ""),
-                    (self._return(name, self._is_no_test(name)), ""),
+                    (left(self.describe(name, action, action_width), action_width), _action_role(action)),
+                    *signed_bar(math.copysign(math.sqrt(abs(preference) / self.FULL_BAR), preference), half),
+                    (f"{_points(preference):>6} {self.UNIT}", "strong" if chosen else ""),
+                    (self.result(name).rjust(8), ""),
                 ]
             )
+        return lines + baselines
+
+    def baseline_rows(self, width: int) -> list[Line]:
+        card, lines = self.cursor.session.card, []
         for name in card.baselines:
             text = self._own_choice() if name == YOU else card.label(name) + ", buy and hold" * (name == EQUAL_WEIGHT)
-            lines.append([("  " + left(text, width - 10), "faint" * (name != YOU)), (self._return(name), "")])
+            lines.append([("  " + left(text, width - 10), "faint" * (name != YOU)), (self.result(name).rjust(8), "")])
         return lines + [[("  You: press y to play along", "faint")]] * (YOU not in card.baselines)
 
     def _own_choice(self) -> str:
@@ -84,12 +92,14 @@ class AgentsPane(Pane):
         kept = pick and pick.weights is not None and day not in session.picks_by_day
         return f"You: {'hold ' * bool(kept)}{describe(session.card, pick)}"
 
-    def _action(self, name: str, action: Action, width: int) -> str:
+    def describe(self, name: str, action: Action, width: int) -> str:
         session, day = self.cursor.session, self.cursor.day
         if session.card.agent(name).flat and action != Action.STOP:
             traded = sum(bool(order.filled) for order in session.fills(name, day))
             advice = action.name.lower()
             return f"{count(traded, 'trade')}, advice: {advice}" if width > 25 else f"{traded} done ({advice})"
+        if action == Action.STAY and session.card.agent(name).falls_back:
+            return "stay, static mix"
         if action == Action.STAY:
             since = session.tracks[name].last_adoption(before=day)
             return "stay" if since is None else f"stay, {count(day - since, 'day')}"
@@ -99,13 +109,15 @@ class AgentsPane(Pane):
         return long if len(long) < width else action.name + f" +{buys}" * bool(buys) + f" −{sells}" * bool(sells)
 
     def _is_no_test(self, name: str) -> bool:
+        if name in self.cursor.session.card.baselines:
+            return False
         card = self.cursor.session.card.agent(name)
         return not card.training_known or card.is_in_sample(self.cursor.session.date_of(self.cursor.day))
 
-    def _return(self, name: str, marked: bool = False) -> str:
+    def result(self, name: str) -> str:
         value = self.cursor.session.tracks[name].value
         growth = 100 * (value[self.cursor.day] / value[0] - 1)
-        return f"{'*' * marked}{signed(growth, 1 if abs(growth) < 100 else 0)}%".rjust(8)
+        return f"{'*' * self._is_no_test(name)}{signed(growth, 1 if abs(growth) < 100 else 0)}%"
 
 
 def _action_role(action: Action) -> str:

@@ -4,12 +4,13 @@ from rich.cells import cell_len
 
 from glassdesk.desk.explaining import label
 from glassdesk.formats import number, signed
-from glassdesk.records.explanation import METHODS, SHAPLEY, TRUST_LEVELS, TYPICAL, Attribution, Explanation
+from glassdesk.records.explanation import METHODS, TRUST_LEVELS, TYPICAL, Attribution, Explanation
+from glassdesk.records.session import Action
 from glassdesk.tui.charts import paragraph
 from glassdesk.tui.drawing import Line, left, signed_bar
 from glassdesk.tui.panes.base import Pane
 
-_ENDS = {"percent": ("less", "more"), "shares": ("sell", "buy"), "bp": ("switch", "stay")}
+_ENDS = {"percent": ("less", "more"), "shares": ("sell", "buy"), "bp": ("switch", "stay"), "points": ("switch", "stay")}
 
 
 class WhyPane(Pane):
@@ -37,7 +38,9 @@ class WhyPane(Pane):
         else:
             staying = cursor.track.preference[cursor.day] >= 0
             title = f"Why {cursor.label} prefers to {'stay' if staying else 'switch'}"
-        if question.method != SHAPLEY:
+        if cursor.track.action[cursor.day] == Action.END:
+            return "Why", ""
+        if question.method != cursor.session.card.usual_method:
             title = f"{METHODS[question.method]}: {question.ticker or 'preference'}"
         if not isinstance(self.explanation, Explanation) or not self.explanation.attribution.bars:
             return title, ""
@@ -57,7 +60,8 @@ class WhyPane(Pane):
             return [[(" Working it out…" if self.explanation is None else " No bars: see pane 5.", "faint")]]
         found, question = self.explanation.attribution, self.explanation.question
         if not found.bars:
-            return [[(" It has no price today, or too few so far.", "faint")]]
+            why = "The plan is over." if self.cursor.session.card.goal else "It has no price today, or too few so far."
+            return [[(f" {why}", "faint")]]
         if found.has_no_gradient:
             return paragraph("The gradient is zero: no small change moves it. Press m for another method.", width)
         has_heading = height > 7

@@ -29,6 +29,7 @@ from glassdesk.tui.panes.words import LONGEST_LINE, WordsPane
 from glassdesk.tui.prefetch import Prefetcher
 from glassdesk.tui.telling import Teller
 
+Parts = tuple[type[Header], type[Pane], type[Pane], type[Pane], type[Hints]]
 PAGE_DAYS = 20
 LONG_NOTE = 760
 """Characters in an expert's note on a day with orders."""
@@ -45,6 +46,7 @@ class Told(Message):
 
 
 class DeskScreen(Screen[None]):
+    PARTS: ClassVar[Parts] = Header, AgentsPane, ValuePane, OrdersPane, Hints
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right,l", "step(1)", "Next day", id="next_day"),
         Binding("left,h", "step(-1)", "Previous day", id="previous_day"),
@@ -81,6 +83,8 @@ class DeskScreen(Screen[None]):
         Binding("o", "tool('notes')", "Notes on this decision", id="notes"),
         Binding("f", "tool('notes', 'flag')", "Flag or unflag this decision", id="flag"),
         Binding("y", "tool('play_along')", "Play along: your own choice", id="play_along"),
+        Binding("d", "tool('advice')", "Ask the agent about your own allocation", id="advise"),
+        Binding("D", "tool('patience')", "The patience dial: how often it acts", id="patience"),
         Binding("P", "tool('paper_step')", "Bring the paper account up to date", id="paper_step"),
         Binding("V", "tool('export', 'verify')", "Verify the session", id="verify"),
         Binding("R", "tool('rating')", "Rate this explanation", id="rate"),
@@ -99,9 +103,9 @@ class DeskScreen(Screen[None]):
         self._player: Timer | None = None
         self.teller = Teller(workspace, self._explainer, lambda: self.post_message(Told()))
         self._why, self._words = WhyPane(self.cursor), WordsPane(self.cursor)
-        self._panes: list[Pane] = [kind(self.cursor) for kind in (AgentsPane, ValuePane, OrdersPane)]
+        self._panes: list[Pane] = [kind(self.cursor) for kind in self.PARTS[1:4]]
         self._panes += [self._why, self._words]
-        self._header, self._hints = Header(self.cursor), Hints(self.cursor)
+        self._header, self._hints = self.PARTS[0](self.cursor), self.PARTS[4](self.cursor)
 
     def compose(self) -> ComposeResult:
         yield self._header
@@ -120,7 +124,8 @@ class DeskScreen(Screen[None]):
     def on_resize(self) -> None:
         width, height = self.size
         accounts = len(self.cursor.session.tracks)
-        top = 7 if height < 28 else max(min(accounts + 3, height // 3), 8, (height - 6) // 3)
+        rows = len(self.cursor.agents) + (not self.cursor.session.card.goal)
+        top = min(max(rows + 2, 7), 8) if height < 28 else max(min(accounts + 3, height // 3), 8, (height - 6) // 3)
         self.query_one("#top").styles.height = top
         self._panes[4].styles.height = (
             7 if height < 28 else min(2 - LONG_NOTE // -min(width, LONGEST_LINE), height // 4)
@@ -226,7 +231,7 @@ class DeskScreen(Screen[None]):
             self._pause()
             self.action_play()
         else:
-            self.notify(f"Space plays at {self._pace:g} days a second.")
+            self.notify(f"Space plays {self._pace:g} step{'s' * (self._pace != 1)} a second.")
 
     def _play_a_day(self) -> None:
         self.action_step(1)
@@ -244,7 +249,10 @@ class DeskScreen(Screen[None]):
         """Hand over to another screen's module, which may move the cursor. Loading it sooner would slow the start."""
         tool = getattr(import_module(f"{__package__}.{module}"), function)
         before = self.cursor
-        if after := await tool(self, self._workspace, before):
+        after = await tool(self, self._workspace, before)
+        if after and after.session.card.name != before.session.card.name:
+            self.app.switch_screen(type(self)(self._workspace, after.session, after.place))
+        elif after:
             # Keys may have moved on while a quick tool was at work.
             self.move(replace(after, place=self.cursor.place if after.place == before.place else after.place))
 

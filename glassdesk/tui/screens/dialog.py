@@ -1,5 +1,6 @@
 """What dialogs share."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import ClassVar, Generic, TypeVar
 
@@ -17,7 +18,12 @@ from glassdesk.formats import plain
 
 Result = TypeVar("Result")
 Value = TypeVar("Value")
-DATE = "a date like 2021-03-31"
+DATE, AMOUNT = "a date like 2021-03-31", "a number like 25000 or 2.5"
+
+
+def amount(text: str) -> float:
+    """Commas count only as thousands marks, so 2,5 is refused and not read as 25."""
+    return float(re.sub(r",(?=\d{3}(\D|$))", "", text))
 
 
 def words(text: str, classes: str = "") -> Static:

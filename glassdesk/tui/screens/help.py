@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
 
 from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.screen import Screen
 from textual.widgets import Static
 
-from glassdesk.desk.explaining import TERMS
+from glassdesk.desk.explaining import GOAL_TERMS, TERMS
 from glassdesk.desk.workspace import Workspace
 from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.screens.desk import DeskScreen
 from glassdesk.tui.screens.dialog import Page, words
+from glassdesk.tui.screens.sheet import Sheet
 
 
 async def run(desk: DeskScreen, workspace: Workspace, cursor: Cursor) -> None:
@@ -24,9 +23,10 @@ async def run(desk: DeskScreen, workspace: Workspace, cursor: Cursor) -> None:
 
 
 class HelpScreen(Page):
-    def __init__(self, subject: str, guide: str, screen: Screen[Any]) -> None:
+    def __init__(self, subject: str, guide: str, screen: DeskScreen | Sheet) -> None:
         super().__init__("Help")
         self._subject, self._guide = subject, guide
+        self._terms = GOAL_TERMS if screen.cursor.session.card.goal else TERMS
         self._keys = [active.binding for active in screen.active_bindings.values() if active.binding.id]
 
     def body(self) -> ComposeResult:
@@ -45,7 +45,7 @@ class HelpScreen(Page):
                     f"{term.plain}\n{term.technical}" if term.plain != term.technical else term.plain,
                     term.meaning,
                 )
-                for term in TERMS.values()
+                for term in self._terms.values()
             ]
         )
 

@@ -1,6 +1,5 @@
 """Starting a session: its data, dates, agents and account."""
 
-import re
 from datetime import date
 from pathlib import Path
 from typing import Any, ClassVar
@@ -12,18 +11,18 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Button, Checkbox, Input, Select, SelectionList
 
-from glassdesk.desk.agents import list_agents
+from glassdesk.desk.agents import list_traders
 from glassdesk.desk.data import DEMO, list_datasets
 from glassdesk.desk.planning import Plan, carry_out
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError
 from glassdesk.formats import count
-from glassdesk.records.agent import ALGORITHMS, DEFAULT, THESIS, AgentCard
+from glassdesk.records.agent import ALGORITHMS, DEFAULT, LINE_UP, PLAIN_ALGORITHMS, THESIS, AgentCard
 from glassdesk.records.prices import DataSet
 from glassdesk.records.session import Session
 from glassdesk.tui.screens.add_agent import AddAgentScreen
 from glassdesk.tui.screens.add_data import AddDataScreen
-from glassdesk.tui.screens.dialog import DATE, Dialog, field
+from glassdesk.tui.screens.dialog import AMOUNT, DATE, Dialog, amount, field
 from glassdesk.tui.screens.work import attempt
 
 
@@ -33,7 +32,7 @@ class NewSessionScreen(Dialog[Session]):
 
     @classmethod
     async def ask(cls, parent: Dialog[Any], workspace: Workspace) -> Session | None:
-        known = await attempt(parent, "New session", lambda *_: (list_datasets(workspace), list_agents(workspace)))
+        known = await attempt(parent, "New session", lambda *_: (list_datasets(workspace), list_traders(workspace)))
         return await parent.app.push_screen_wait(cls(workspace, *known)) if known else None
 
     def __init__(self, workspace: Workspace, datasets: dict[str, DataSet], agents: dict[str, AgentCard]) -> None:
@@ -46,7 +45,7 @@ class NewSessionScreen(Dialog[Session]):
         yield field("Data", Select(self._data_options(), allow_blank=False, value=newest.name, compact=True))
         adding = Button("Add data…", id="add", compact=True), Button("Import an agent…", id="adopt", compact=True)
         yield field("", Horizontal(*adding))
-        new = [(f"a new {algorithm.upper()}", algorithm, True) for algorithm in ALGORITHMS]
+        new = [(f"a new {algorithm.upper()}", algorithm, algorithm in LINE_UP) for algorithm in ALGORITHMS]
         old = [(_describe(card), card.name) for card in self._agents.values()]
         yield field("Agents", SelectionList[str](*new, *reversed(old), compact=True))
         for name, key, default in (
@@ -109,9 +108,7 @@ class NewSessionScreen(Dialog[Session]):
 
     def _read(self) -> tuple[Workspace, Plan]:
         until, first, last = (self.entry(key, date.fromisoformat, DATE) for key in ("until", "first", "last"))
-        cash, fee_bp, per_order = (
-            self.entry(key, _amount, "a number like 25000 or 2.5") for key in ("cash", "fee_bp", "fee_per_order")
-        )
+        cash, fee_bp, per_order = (self.entry(key, amount, AMOUNT) for key in ("cash", "fee_bp", "fee_per_order"))
         fractional, stop = (self.query_one(f"#{key}", Checkbox).value for key in ("fractional", "stop"))
         account = {
             "fee_bp": fee_bp,
@@ -123,6 +120,8 @@ class NewSessionScreen(Dialog[Session]):
         ticked = self.query_one(SelectionList).selected
         algorithms, agents = ([name for name in names if name in ticked] for names in (ALGORITHMS, self._agents))
         preset = THESIS if self.query_one("#thesis", Checkbox).value else DEFAULT
+        if preset == THESIS and tuple(algorithms) == LINE_UP:  # As they are ticked to begin with.
+            algorithms = list(PLAIN_ALGORITHMS)
         holdings, paper = self.entry("holdings", Path, "a file"), self.query_one("#paper", Checkbox).value
         return workspace, Plan(
             str(self.query_one(Select).value), algorithms, agents, until, first, last, cash, holdings, preset, paper
@@ -131,8 +130,3 @@ class NewSessionScreen(Dialog[Session]):
 
 def _describe(card: AgentCard) -> Text:
     return Text(f"{card.name}, " + (f"trained until {card.split.last}" if card.training_known else "imported"))
-
-
-def _amount(text: str) -> float:
-    """Commas count only as thousands marks, so 2,5 is refused and not read as 25."""
-    return float(re.sub(r",(?=\d{3}(\D|$))", "", text))

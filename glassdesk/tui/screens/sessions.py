@@ -19,9 +19,9 @@ from glassdesk.tui.screens.dialog import ChoiceScreen, Dialog
 from glassdesk.tui.screens.new_session import NewSessionScreen
 from glassdesk.tui.screens.work import attempt
 
-NEW, DEMO = "+new", "+demo"
+NEW, DEMO, GOAL = _MAKERS = "+new", "+demo", "+goal"
 WELCOME = (
-    "Four agents are learning to trade on sample data: the real prices of 20 US stocks up to June 2020. "
+    "Five agents are learning to trade on sample data: the real prices of 20 US stocks up to June 2020. "
     "You will then step through the days after that, which they have never seen. This happens once and takes "
     "under a minute. No real order is ever placed."
 )
@@ -46,6 +46,7 @@ class SessionsScreen(Dialog[tuple[Session, Place]]):
         options.append(Option("New session…", NEW))
         if not self._cards:
             options.append(Option("Train the demo agents on sample data", DEMO))
+        options.append(Option("Plan for a wealth goal…", GOAL))
         yield OptionList(*options, compact=True)
 
     def on_mount(self) -> None:
@@ -64,7 +65,7 @@ class SessionsScreen(Dialog[tuple[Session, Place]]):
         name = (options.highlighted_option and options.highlighted_option.id) or NEW
         if name == self._current:
             self.complain("That session is open. Open another one first.")
-        elif name not in (NEW, DEMO):
+        elif name not in _MAKERS:
             opened = await attempt(self, "Delete", lambda *_: open_session(workspace, name))
             choices = ["Keep it", "Delete it"]
             if not opened or not await self.app.push_screen_wait(
@@ -82,8 +83,14 @@ class SessionsScreen(Dialog[tuple[Session, Place]]):
     @work(exclusive=True)
     async def _open(self, name: str) -> None:
         workspace = self._workspace
-        if name not in (NEW, DEMO):
+        if name not in _MAKERS:
             if opened := await attempt(self, f"Opening {name}", lambda *_: open_session(workspace, name)):
+                self.dismiss(opened)
+            return
+        if name == GOAL:
+            from glassdesk.tui.screens.goal import NewGoalScreen
+
+            if opened := await self.app.push_screen_wait(NewGoalScreen(workspace)):
                 self.dismiss(opened)
             return
         if name == NEW:
@@ -98,5 +105,7 @@ class SessionsScreen(Dialog[tuple[Session, Place]]):
 
 
 def _row(card: SessionCard) -> str:
+    if card.goal:
+        return plain(f"{left(card.name, 16)} {card.goal}, {card.source}")
     agents = ", ".join(card.label(agent.name) for agent in card.agents)
     return plain(f"{left(card.name, 16)} {card.first_date} to {card.last_date}  {'paper: ' * card.is_paper}{agents}")

@@ -31,7 +31,7 @@ class Canvas(Lines):
 class Sheet(Screen[Cursor]):
     """It hands back the cursor, which its keys may have moved."""
 
-    GUIDE: ClassVar[str]
+    GUIDE: str
     READING_FIRST = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,j", "scroll(1)", "Scroll down", id="down"),
@@ -46,7 +46,7 @@ class Sheet(Screen[Cursor]):
     def __init__(self, cursor: Cursor) -> None:
         super().__init__()
         self.cursor, self._view, self._top = cursor, View("", [], ""), 0
-        self._row = 0
+        self.row = 0
         self._charts, self._reading = Canvas(self._draw_charts, "charts"), Canvas(self._draw_reading, "reading")
 
     def view(self) -> View:
@@ -78,7 +78,7 @@ class Sheet(Screen[Cursor]):
 
     def show(self, from_top: bool = False) -> None:
         self._view, self._top = self.view(), self._top * (not from_top)
-        self._row *= not from_top
+        self.row *= not from_top
         self._charts.border_title = Content(plain(self._view.title))
         self._reading.border_title = Content(f"In words · {self.cursor.place.audience}")
         self.on_resize()
@@ -88,12 +88,12 @@ class Sheet(Screen[Cursor]):
     @property
     def link(self) -> Link | None:
         """The chosen row's."""
-        return self._view.links[self._row] if self._view.links else None
+        return self._view.links[self.row] if self._view.links else None
 
     def action_scroll(self, rows: int) -> None:
         if self._view.links:
-            self._row = min(max(self._row + rows, 0), len(self._view.links) - 1)
-        self._top += rows * (not self._view.links or not self._row)
+            self.row = min(max(self.row + rows, 0), len(self._view.links) - 1)
+        self._top += rows * (not self._view.links or not self.row)
         self._charts.redraw()
 
     def action_audience(self) -> None:
@@ -111,10 +111,10 @@ class Sheet(Screen[Cursor]):
     def _draw_charts(self, width: int, height: int) -> list[Line]:
         view = self._view
         if view.links and isinstance(table := view.charts[-1], Table):
-            view = replace(view, charts=[*view.charts[:-1], replace(table, marked=frozenset([1 + self._row]))])
+            view = replace(view, charts=[*view.charts[:-1], replace(table, marked=frozenset([1 + self.row]))])
         lines = draw_charts(view, width, height)
         if view.links:
-            chosen = len(lines) - len(view.links) + self._row
+            chosen = len(lines) - len(view.links) + self.row
             self._top = max(min(self._top, chosen - 1), chosen - height + 1)
         self._top = max(min(self._top, len(lines) - height), 0)
         self._charts.border_subtitle = Content("more: ↓" * (len(lines) - self._top > height))
@@ -122,3 +122,20 @@ class Sheet(Screen[Cursor]):
 
     def _draw_reading(self, width: int, height: int) -> list[Line]:
         return paragraph(self._view.reading, min(width, LONGEST_LINE))
+
+
+class StillSheet(Sheet):
+    """A view that changes only with the audience."""
+
+    def __init__(self, cursor: Cursor, name: str, guide: str, for_expert: Callable[[bool], View]) -> None:
+        super().__init__(cursor)
+        self._heading, self.GUIDE, self._for_expert = name, guide, for_expert
+
+    def view(self) -> View:
+        return self._for_expert(self.cursor.expert)
+
+    def heading(self, width: int) -> Line:
+        return [(f" {self._heading}", "strong")]
+
+    def hints(self) -> list[Hint]:
+        return [(1, "↑↓", "scroll")]
