@@ -128,5 +128,7 @@ def _explained(error: ValidationError) -> GlassdeskError:
         defaults = Settings.model_construct().model_dump()
         known = [f"{section}.{name}" for section in defaults for name in defaults[section]] + list(defaults)
         return UnknownNameError("setting", key, known, f"Check {config_path()} and the environment.")
+    if problems[0]["type"] == "string_pattern_mismatch":
+        return GlassdeskError(f"{key} cannot be {problems[0]['input']!r}: it should start with http:// or https://.")
     wanted = " or ".join(p["msg"].removeprefix("Input should ") for p in problems if p["loc"][:2] == place)
     return GlassdeskError(f"{key} cannot be {problems[0]['input']!r}: it should {wanted}.")

@@ -18,6 +18,7 @@ from glassdesk.cli.shared import (
     print_json,
     print_view,
     progress,
+    reveal,
     say,
 )
 from glassdesk.errors import GlassdeskError
@@ -45,7 +46,9 @@ def advise(
     workspace, opened, place = open_named(session, app={"audience": audience})
     card, latest = opened.card, len(opened.without_spoilers(place.seen).dates) - 1
     name = card.agent(agent).name if agent else card.agents[-1].name
-    advice = advise(workspace, opened, name, opened.day_of(day) if day else 0 if card.goal else latest, allocation)
+    today = opened.day_of(day) if day else 0 if card.goal else latest
+    advice = advise(workspace, opened, name, today, allocation)
+    reveal(workspace, opened, today)
     if as_json:
         print_json({"session": card.name, "agent": name, "unit": card.agent(name).unit} | advice.record())
     else:

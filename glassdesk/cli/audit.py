@@ -15,6 +15,7 @@ from glassdesk.cli.shared import (
     SomeAgents,
     comma_list,
     date_option,
+    look_back,
     open_named,
     print_json,
     print_table,
@@ -48,8 +49,8 @@ def audit(
     """
     from glassdesk.desk import auditing
 
-    workspace, opened, _ = open_named(session, app={"audience": audience})
-    days, card = opened.days_between(first, last), opened.card
+    workspace, opened, place = open_named(session, app={"audience": audience})
+    days, card = look_back(workspace, opened, place, first, last), opened.card
     names = (
         list(auditing.VIEWS) if view == "all" else [check_choice("view", n, auditing.VIEWS) for n in comma_list(view)]
     )

@@ -134,7 +134,7 @@ def _print_dataset(workspace: "Workspace", dataset: "DataSet", as_json: bool, li
         ]
         for ticker, s in spans.items()
     ]
-    print_table(["ticker", "rows", "first day", "last day", "last close"], rows)
+    print_table(["ticker", "rows", "first day", "last day", "last adjusted close"], rows)
     kind = "prices with splits and dividends" if dataset.events_known else "adjusted prices"
     currency = f" in {dataset.currency}" if dataset.currency else ""
     period = f"{dataset.first_date} to {dataset.last_date}"

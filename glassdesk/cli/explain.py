@@ -14,6 +14,7 @@ from glassdesk.cli.shared import (
     print_json,
     print_table,
     print_view,
+    reveal,
     say,
 )
 from glassdesk.errors import GlassdeskError
@@ -44,6 +45,7 @@ def explain(
     explainer = Explainer(workspace, opened)
     explanation = explainer.explain(question)
     explainer.save()
+    reveal(workspace, opened, question.day)
     if as_json:
         in_sample = opened.card.agent(agent).is_in_sample(day)
         subject = {"session": session, "agent": question.agent, "date": day, "in_sample": in_sample}
@@ -86,6 +88,7 @@ def what_if(
     column = opened.ranked(name, today)[0] if ticker is None else opened.column(ticker)
     supposing = Supposing(workspace, opened, name, today, opened.card.tickers[column])
     settings = dict(map(supposing.parse, changes or ()))
+    reveal(workspace, opened, today)
     if as_json:
         print_json({"session": session, "agent": name, "date": day} | supposing.record(settings))
     else:

@@ -18,6 +18,7 @@ from glassdesk.cli.shared import (
     open_workspace,
     print_json,
     progress,
+    reveal,
     say,
 )
 from glassdesk.errors import VerificationError
@@ -51,6 +52,7 @@ def export(
     selection = Selection(comma_list(agents), first, last, flagged, explanations, audit, notes)
     with progress() as report:
         records = export(workspace, opened, out, file_format, selection, overwrite, report)
+    reveal(workspace, opened, opened.days_between(first, last)[-1])
     if as_json:
         print_json({"session": opened.card.name, "out": out, "records": records})
     else:
@@ -67,10 +69,13 @@ def verify(
 
     Example: glassdesk verify demo-1
     """
-    from glassdesk.desk.verifying import verify
+    from glassdesk.desk.verifying import verify, verify_all
 
+    workspace, name = locate(session)
     with progress() as report:
-        verdict = verify(*locate(session), every_day, report)
+        verdict = (
+            verify(workspace, name, every_day, report) if name == session else verify_all(workspace, every_day, report)
+        )
     if as_json:
         print_json(asdict(verdict))
     if not verdict.ok:

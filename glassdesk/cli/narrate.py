@@ -22,11 +22,12 @@ from glassdesk.cli.shared import (
     print_json,
     print_table,
     progress,
+    reveal,
     say,
 )
 from glassdesk.errors import CancelledError, GlassdeskError, check_choice
 from glassdesk.formats import count, known, number
-from glassdesk.records.explanation import SHAPLEY, TYPICAL, Question
+from glassdesk.records.explanation import TYPICAL, Question
 from glassdesk.records.telling import ANSWER, FAILED, HINDSIGHT, MODES, OUTCOME_DAYS, ZERO_SHOT, Request
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ def show(
     workspace, opened, _ = open_named(
         session, app={"audience": audience}, narrator={"provider": provider, "model": model}
     )
-    question = explaining.ask(opened, agent, day, ticker, TYPICAL, SHAPLEY)
+    question = explaining.ask(opened, agent, day, ticker, TYPICAL, None)
     mode = ANSWER if ask.strip() else check_choice("mode", mode, MODES)
     horizon = min(OUTCOME_DAYS, len(opened.dates) - 1 - question.day) * (mode == HINDSIGHT)
     request = Request(question, workspace.settings.app.audience, mode, ask.strip(), horizon)
@@ -74,6 +75,7 @@ def show(
         say(narrator.outgoing(request))
         return
     telling = with_fallback(narrator, request)
+    reveal(workspace, opened, question.day + horizon)
     if telling.remark:
         note(f"{telling.remark} This is the built-in text.")
     if as_json:
@@ -111,7 +113,7 @@ def batch(
     names = [card.agent(name).name for name in comma_list(agents)] or [agent.name for agent in card.agents]
     how = workspace.settings.app.audience, check_choice("mode", mode, _AT_THE_TIME)
     requests = [
-        Request(Question(name, day, card.tickers[opened.ranked(name, day)[0]]), *how)
+        Request(Question(name, day, card.tickers[opened.ranked(name, day)[0]], method=card.usual_method), *how)
         for day in opened.days_between(first, last)
         for name in names
     ]
@@ -158,6 +160,7 @@ def eval_(
     if as_json:
         print_json({"session": opened.card.name, "decisions": len(requests) // (2 * len(chosen)), "scores": rows})
         return
+    total = len(opened.dates) * len(opened.card.agents)
     keys, metrics = ("writer", "audience", "mode", "stage"), ("passed", *evaluating.METRICS)
     for part in (metrics[:6], metrics[6:11], metrics[11:]):
         spell = {m: partial(number, digits=1 if m in ("words", "flesch", "fog") else 2) for m in part}
@@ -165,8 +168,9 @@ def eval_(
         print_table([*keys, *(metric.partition("_")[0] for metric in part)], table, len(keys))
         say("")
     say(
-        f"Means over {count(rows[0]['texts'], 'decision')}. METEOR has no synonym stage, syllables are counted by "
-        "rule, and clarity, coverage and reward alignment are as docs/narration.md defines them.",
+        f"Means over {rows[0]['texts']:,} of the {count(total, 'decision')} in {opened.card.name}. METEOR has no "
+        "synonym stage, syllables are counted by rule, and clarity, "
+        " coverage and reward alignment are as docs/narration.md defines them.",
         wrapped=True,
     )
 

@@ -22,7 +22,7 @@ from glassdesk.cli.shared import (
     say,
 )
 from glassdesk.errors import GlassdeskError, TryLaterError
-from glassdesk.formats import count, listed, number, percent, shares
+from glassdesk.formats import count, listed, number, percent, price, shares
 
 if TYPE_CHECKING:
     from glassdesk.records.session import Session
@@ -78,6 +78,8 @@ def step(
     with progress() as report:
         taken = paper.step(open_workspace(), session, until, confirmed[0], confirmed[1], report)
     note(f"{count(taken.new_days, 'new day')}.")
+    if still := [t.upper() for t in confirmed[0] if t.upper() not in taken.session.card.delistings]:
+        note(f"Not delisted, since no bar is missing: {listed(still)}.")
     _print_status(taken.session, as_json, new_days=taken.new_days, waiting_for=taken.waiting_for)
     if taken.waiting_for:
         raise TryLaterError(
@@ -146,3 +148,6 @@ def _print_status(session: "Session", as_json: bool, **more: Any) -> None:
         growth = percent(track.value[-1] / track.value[0] - 1, 2)
         rows.append([card.label(name), listed(orders) or "none", number(track.value[-1], 0), growth])
     print_table(["", "pending orders", "value", "return"], rows, 2)
+    for ticker, day in card.delistings.items():
+        close = price(session.close[session.day_of(day) - 1, session.column(ticker)])
+        say(f"{ticker} is delisted: on {day} any shares of it became cash, at its last close of {close}.")

@@ -12,6 +12,7 @@ from glassdesk.cli.shared import (
     FirstDay,
     LastDay,
     SessionName,
+    look_back,
     open_named,
     open_workspace,
     print_json,
@@ -38,18 +39,16 @@ def review(
     Example: glassdesk review demo-1 --agent ppo --from 2020-10-26 --to 2020-10-30
     """
     from glassdesk.desk.reviewing import Reviewer
-    from glassdesk.desk.sessions import mark_seen
 
-    workspace, opened, _ = open_named(session)
-    days, reviewer = opened.days_between(first, last), Reviewer(workspace, opened)
+    workspace, opened, place = open_named(session)
+    days, reviewer = look_back(workspace, opened, place, first, last), Reviewer(workspace, opened)
     accounts = opened.card.players if agent is None else [opened.card.player(agent)]
-    if opened.picks:
-        mark_seen(workspace, opened, days[-1])
+    agents = [name for name in accounts if name not in opened.card.baselines]
     if as_json:
         print_json(reviewer.record(accounts, days))
         return
     for account in accounts:
-        views = reviewer.views(account, days)
+        views = reviewer.views(account, days, agents)
         say(views["Summary"].reading, wrapped=True)
         for name in ("Summary", "Tickers", "Days")[: 1 if len(accounts) > 1 else 2 + (by_day or len(days) <= 31)]:
             print_view(views[name], with_reading=False)
@@ -71,8 +70,8 @@ def search(
     """
     from glassdesk.desk import reviewing
 
-    _, opened, _ = open_named(session)
-    found, view = reviewing.search(opened, text, range(len(opened.dates)))
+    _, opened, place = open_named(session)
+    found, view = reviewing.search(opened, text, range(len(opened.without_spoilers(place.seen).dates)))
     if as_json:
         print_json({"found": reviewing.lead_records(opened, found)})
     else:

@@ -78,6 +78,24 @@ def open_named(name: str, **flags: dict[str, Any]) -> tuple["Workspace", "Sessio
     return workspace, *open_session(workspace, name)
 
 
+def reveal(workspace: "Workspace", session: "Session", day: int) -> None:
+    """Showing a day locks the choices before it, for a user who plays along."""
+    from glassdesk.desk.sessions import mark_seen
+
+    if session.picks and mark_seen(workspace, session, day):
+        note(f"This shows {session.date_of(day)}, so your choices before that day are now locked.")
+
+
+def look_back(
+    workspace: "Workspace", session: "Session", place: "Place", first: date | None, last: date | None
+) -> range:
+    """Unless it is asked to go further, it stops at the last day that a user who plays along has seen."""
+    known = session.without_spoilers(place.seen).card.last_date
+    days = session.days_between(first, last or (known if (first or known) <= known else None))
+    reveal(workspace, session, days[-1])
+    return days
+
+
 def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 

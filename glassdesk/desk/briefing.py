@@ -22,7 +22,9 @@ LONGEST_QUESTION, MOST_NAMED = 300, 3
 _BEYOND_THE_RECORD = (
     r"\b(should|shall|will|won't|going to|tomorrow|next (week|month|year)"
     r"|predict\w*|forecast\w*|future|recommend\w*|advice|news|earnings)\b"
+    r"|\bwhy\b.*\b(yesterday|last (week|month|year)|ago)\b"
 )
+"""A forecast, advice, what no agent sees, or another day's reasons."""
 _TOPICS = {
     "counterfactual": r"what if|flip|chang\w+ (its|the) (mind|call)|would (it take|make|have)",
     "history": r"before|recent|lately|last (time|week|month|switch)|so far|history|past",
@@ -42,11 +44,12 @@ class Briefer:
     def own_claims(self, request: Request) -> list[Claim]:
         """What the built-in writer says. None of them, for a question that the record cannot answer."""
         question, expert = request.question, request.audience == "expert"
-        claims, session = self._decision(question, request.audience), self._explainer.session
+        session = self._explainer.session
         if request.mode not in (ZERO_SHOT, "few-shot", ANSWER):
             session.card.check_trading(f"The {request.mode} mode")
         if request.mode == ANSWER:
-            return self._answer(request, claims)
+            return self._answer(request)
+        claims = self._decision(question, request.audience)
         if request.mode == HINDSIGHT:
             if not 0 < request.horizon < len(session.dates) - question.day:
                 raise GlassdeskError("What followed this day is not known yet. Step past it first.")
@@ -61,11 +64,12 @@ class Briefer:
         claims, card = self.own_claims(request), session.card
         if request.mode == ANSWER:
             claims = [replace(claim, required=False) for claim in claims or self._decision(question, request.audience)]
-        if request.mode != HINDSIGHT and not card.goal:
+        if request.mode not in (HINDSIGHT, ANSWER) and not card.goal:
             claims += context.market(session, question.day, expert) + self._rule(question, expert)
             claims += [] if expert else context.reward(self._explainer.facts(question))
         names = [card.label(agent.name) for agent in card.agents]
-        return Brief(claims, card.label(question.agent), names, card.tickers)
+        about = next((name for name in names if claims[0].sentence.startswith(f"{name} ")), card.label(question.agent))
+        return Brief(claims, about, names, card.tickers)
 
     def _decision(self, question: Question, audience: str) -> list[Claim]:
         return claims_for(self._explainer.facts(nearest_question(self._explainer.session, question)), audience)
@@ -84,17 +88,21 @@ class Briefer:
         peers = [context.peer(self._explainer.facts(nearest_question(session, other)), expert) for other in others]
         return peers or claims_of(kind, ["This session has no other agent to compare with."], required=True)
 
-    def _answer(self, request: Request, claims: list[Claim]) -> list[Claim]:
+    def _answer(self, request: Request) -> list[Claim]:
         if len(request.asked) > LONGEST_QUESTION:
             raise GlassdeskError(f"A question has up to {LONGEST_QUESTION} characters.")
-        tickers = list(mentioned(request.asked, self._explainer.session.card.tickers))[:MOST_NAMED]
-        topics = [kind for kind, pattern in _TOPICS.items() if re.search(pattern, request.asked, re.IGNORECASE)]
-        names_another = not tickers and re.search(r"\w.*\b(?!RSI|MACD|CCI|DX|PPO|A2C|DDPG|TD3)[A-Z]\w+", request.asked)
-        if is_beyond_the_record(request.asked) or names_another or not (tickers or topics):
+        card, asked = self._explainer.session.card, request.asked
+        tickers = list(mentioned(asked, card.tickers))[:MOST_NAMED]
+        agents = list(mentioned(asked, [card.label(agent.name) for agent in card.agents]))
+        topics = [kind for kind, pattern in _TOPICS.items() if re.search(pattern, asked, re.IGNORECASE)]
+        names_another = re.search(r"\w.*\b(?!RSI|MACD|CCI|DX)[A-Z]\w+", asked) and not (tickers or agents)
+        if re.search(_BEYOND_THE_RECORD, asked, re.IGNORECASE) or names_another or not (tickers or topics):
             return []
-        if tickers:
-            request = replace(request, question=replace(request.question, ticker=tickers[0]))
-            claims = self._decision(request.question, request.audience)
+        if agents and card.label(request.question.agent) not in agents:
+            request = replace(request, question=replace(request.question, agent=card.agent(agents[0]).name))
+        request = replace(request, question=replace(request.question, ticker=[*tickers, request.question.ticker][0]))
+        claims = self._decision(request.question, request.audience)
+        claims += context.holdings(self._explainer.session, request.question, tickers, "cash" in asked.lower())
         for ticker in tickers[1:]:  # Their kinds are set apart, so that no reason can be given to the wrong ticker.
             more = self._decision(replace(request.question, ticker=ticker), request.audience)
             own = (claim for claim in more if claim.kind == "proposal" or (claim.feature and claim.required))
@@ -132,8 +140,3 @@ class Briefer:
             self._trees[key] = surrogates.fit_rules(surrogates.training_cases(scene), today)
         features = dict(zip(today.names, today.features[0, scene.tickers.index(question.ticker)].tolist(), strict=True))
         return context.rule(self._trees[key], self._trees[key].leaf(features), question.ticker, expert)
-
-
-def is_beyond_the_record(asked: str) -> bool:
-    """It asks for a forecast, for advice or for what no agent sees, and so is declined without asking a model."""
-    return re.search(_BEYOND_THE_RECORD, asked, re.IGNORECASE) is not None

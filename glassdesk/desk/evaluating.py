@@ -22,6 +22,7 @@ __all__ = ["METRICS", "evaluate", "sample_requests"]
 
 def sample_requests(session: Session, decisions: int, modes: Sequence[str]) -> list[Request]:
     """Each agent and market regime gives a decision in turn. Every third is about the preference."""
+    session.card.check_trading("The evaluation")
     rng, regimes = np.random.default_rng(0), session.features.market[MARKET_REGIME]
     strata = [
         [(agent.name, day) for day in rng.permutation(np.flatnonzero(regimes == code)).tolist()]

@@ -11,7 +11,7 @@ from datetime import date
 from functools import cached_property
 from typing import TypeVar
 
-from glassdesk.desk.briefing import Briefer, is_beyond_the_record
+from glassdesk.desk.briefing import Briefer
 from glassdesk.desk.explaining import Explainer
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError, TryLaterError
@@ -53,7 +53,7 @@ class Narrator:
 
     def tell(self, request: Request) -> Telling:
         """A failure to reach the model is raised, and nothing is stored, so that a later call can try again."""
-        if self.model is None or is_beyond_the_record(request.asked):
+        if self.model is None or (request.asked and not self.briefer.own_claims(request)):
             return self.built_in(request)
         if request not in self._stored:
             telling = replace(self._checked(request), writer=self.model.provider, model=self.model.name)
@@ -163,7 +163,7 @@ class Narrator:
 
 def with_fallback(narrator: Narrator, request: Request) -> Telling:
     """Whatever goes wrong with the model becomes a remark beside the built-in text."""
-    own = narrator.built_in(request)
+    own = narrator.built_in(request)  # First, so that a request that nobody could answer is an error.
     try:
         return narrator.tell(request)
     except GlassdeskError as error:

@@ -70,6 +70,8 @@ def check_unlocked(session: Session, day: int, seen: int) -> None:
         raise GlassdeskError(
             f"The choice for {session.date_of(day)} is locked, since what followed it is known. "
             f"The first day that is open is {session.date_of(first)}."
+            + " A review or an audit counts as seeing its days; a new backtest starts afresh."
+            * (not session.card.is_paper)
         )
 
 

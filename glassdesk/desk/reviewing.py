@@ -46,7 +46,9 @@ class Reviewer:
             "agent": accounts[0],
             **reviews[accounts[0]],
             "agents": reviews,
-            "worth_a_look": lead_records(session, self._leads(days)),
+            "worth_a_look": lead_records(
+                session, self._leads(days, [a for a in accounts if a not in session.card.baselines])
+            ),
             "marked": lead_records(session, leads.marked(session, days)),
         }
 

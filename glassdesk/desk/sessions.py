@@ -52,9 +52,12 @@ def delete_session(workspace: Workspace, card: SessionCard) -> str:
     return f"Deleted {card.name}."
 
 
-def mark_seen(workspace: Workspace, session: Session, day: int) -> None:
+def mark_seen(workspace: Workspace, session: Session, day: int) -> bool:
+    """Whether that locks any more of the user's choices."""
     with workspace.database.writing() as connection:
+        before = sessions.load_place(connection, session.card.name).seen
         sessions.mark_seen(connection, session.card.name, day)
+    return day > before and not session.card.is_paper
 
 
 def open_latest(workspace: Workspace) -> tuple[Session, Place] | None:

@@ -9,7 +9,7 @@ from glassdesk.errors import GlassdeskError, check_choice
 from glassdesk.explain.what_if import WhatIf
 from glassdesk.narrate import what_if as words
 from glassdesk.records.features import REGIMES
-from glassdesk.records.session import Session
+from glassdesk.records.session import CHOICES, Session
 from glassdesk.records.views import View
 from glassdesk.records.what_if import Dial, Flip, Outcome, Settings
 
@@ -47,6 +47,8 @@ class Supposing:
         ]
         if any(not dial.low <= value <= dial.high for dial, value in settings.items()):
             sentences.append("A value lies beyond what it met in training, so take the result with care.")
+        if recorded.action not in CHOICES:
+            sentences.append("A rule decided this day, and it does not depend on these inputs.")
         tables = [
             words.outcome_table(recorded, self._runs.run(settings), *subject),
             words.dial_table(list(dict.fromkeys([*self.dials, *settings])), settings, expert, chosen),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from glassdesk.desk.runs import Run
-from glassdesk.desk.sessions import open_session, pinned_prices
+from glassdesk.desk.sessions import list_sessions, open_session, pinned_prices
 from glassdesk.desk.workspace import Workspace
 from glassdesk.engine import replay
 from glassdesk.engine.backtest import Choice, run_backtest
@@ -54,6 +54,16 @@ def verify(workspace: Workspace, name: str, every_day: bool = False, report: Rep
     message = f"On {date}, {whose}{found.what} is recorded as {found.recorded}, but {how} {found.replayed}."
     details = {"account": found.account, "what": found.what, "recorded": found.recorded, "replayed": found.replayed}
     return Verdict(False, message, {"date": date, **details})
+
+
+def verify_all(workspace: Workspace, every_day: bool = False, report: Report = silent) -> Verdict:
+    """Every backtest and paper account in a file, up to the first that differs."""
+    cards, messages = list_sessions(workspace), []
+    for name in [name for name, card in cards.items() if not card.goal] or cards:
+        if not (verdict := verify(workspace, name, every_day, report)).ok:
+            return replace(verdict, message=f"{name}: {verdict.message}")
+        messages.append(verdict.message)
+    return Verdict(True, "\n".join(messages))
 
 
 def _whole(run: Run, session: Session, report: Report) -> Iterator[Difference]:

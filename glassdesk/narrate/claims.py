@@ -26,7 +26,7 @@ class Claim:
         """For the middle of a sentence. It names the agent, since an "it" could be read as anything."""
         text = (self.standalone or self.sentence).removesuffix(".")
         if not re.search(rf"(?<!\w){re.escape(agent)}(?!\w)", text):
-            text = re.sub(r"\b[Ii]t(s)?\b", lambda found: agent + "'s" * bool(found[1]), text, count=1)
+            text = re.sub(r"\b[Ii]t(s)?\b(?! recent)", lambda found: agent + "'s" * bool(found[1]), text, count=1)
         first = text.split()[0].removesuffix("'s")
         is_word = first == "A" or (first[1:].islower() and first != "Bollinger")
         return text[0].lower() + text[1:] if is_word and first not in (agent, *names) else text

@@ -1,5 +1,7 @@
 """Claims beyond the decision itself. Only `outcome` looks past the day."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from glassdesk.formats import count, listed, percent, signed
@@ -22,6 +24,12 @@ def market(session: Session, day: int, expert: bool) -> list[Claim]:
         return []
     novice = f"Over the last few months the market has been {_TRENDS[regime]}."
     return [Claim("market", f"The market regime is {regime}." if expert else novice, feature=MARKET_REGIME)]
+
+
+def holdings(session: Session, question: Question, tickers: Sequence[str], cash: bool) -> list[Claim]:
+    held = session.held(question.agent, question.day)
+    shares = {ticker: held[session.column(ticker)] for ticker in tickers} | ({"cash": 1 - held.sum()} if cash else {})
+    return claims_of("holding", [f"It now holds {percent(share)} in {name}." for name, share in shares.items()])
 
 
 def reward(facts: Facts) -> list[Claim]:

@@ -71,6 +71,7 @@ def _ticker(facts: Facts, subject: Move) -> list[Claim]:
     found, ticker = facts.attribution, subject.ticker
     if not found.bars:
         why = "is not one of the agent's tickers, " * facts.advising + "has no bar, or is still warming up"
+        why = "is delisted" if facts.delisted else why
         return [Claim(PROPOSAL, f"{ticker} is masked today, as the ticker {why}.", required=True)]
     if facts.advising:
         sentence = f"It asks for {signed(found.output)} shares of {ticker}, from {signed(found.base_value)}"

@@ -64,6 +64,8 @@ class Facts:
     """It asks for the same thing whatever it sees."""
     stranded: tuple[str, ...] = ()
     """What a stop cannot sell, for lack of a price."""
+    delisted: bool = False
+    """The subject is."""
     static: bool = False
     """Its proposal is always the static mix."""
     lazy: bool = False
@@ -138,6 +140,7 @@ def gather(session: Session, question: Question, attribution: Attribution, rewar
         method=question.method,
         advising=card.flat is not None,
         frozen=is_frozen and not card.is_static,
+        delisted=session.card.delistings.get(question.ticker or "", date.max) <= session.date_of(day),
         static=card.is_static,
         lazy=card.falls_back,
         standing=standing,

@@ -100,7 +100,7 @@ def _close(facts: Facts) -> bool:
 
 def _ticker(facts: Facts, subject: Move) -> list[Claim]:
     if not facts.attribution.bars:
-        why = "it cannot trade today" if facts.advising else _MASKED
+        why = "is delisted" if facts.delisted else "it cannot trade today" if facts.advising else _MASKED
         return [Claim(PROPOSAL, f"It has no view on {subject.ticker}, which {why}.", required=True)]
     sentence, differs = (_order_wanted if facts.advising else _weight_wanted)(facts, subject)
     proposal = Claim(PROPOSAL, sentence, explains=(ORDERS,) * (facts.action in ADOPTING), required=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from glassdesk.formats import count, number, percent, shares, signed
 from glassdesk.narrate.vocabulary import in_sentence, name_of, term
-from glassdesk.records.features import MARKET_REGIME
+from glassdesk.records.features import MARKET_REGIME, TURBULENCE
 from glassdesk.records.session import CHOICES
 from glassdesk.records.views import Table
 from glassdesk.records.what_if import Dial, Flip, Outcome, Settings
@@ -20,6 +20,8 @@ def setting(dial: Dial, value: float) -> str:
     usual = term(dial.feature).spell(value)
     if dial.feature == MARKET_REGIME:
         return usual or number(value, 1)
+    if dial.feature == TURBULENCE and not dial.digits:
+        return usual
     return re.sub(r"[+−]?[\d,.]+", number(value, dial.digits), usual, count=1)
 
 
@@ -71,7 +73,7 @@ def side_flip(agent: str, recorded: Outcome, flip: Flip | None, ticker: str, col
         return f"{agent} wants neither to buy nor to sell {ticker}, so there is no side to flip."
     then, instead = ("buy", "sell") if side > 0 else ("sell", "buy")
     if flip is None:
-        return f"No realistic change in any one of its inputs would make {agent} want to {instead} {ticker}."
+        return f"No realistic change in any one of {ticker}'s inputs would make {agent} want to {instead} it."
     return f"{_supposing(flip, expert)}, {agent} would want to {instead} {ticker} and not {then} it."
 
 

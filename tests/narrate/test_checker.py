@@ -25,12 +25,6 @@ def test_planted_faults_are_caught(name):
     assert share_rejected(name) >= 0.99
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "faithful-1",
-        pytest.param("faithful-2", marks=pytest.mark.xfail(strict=True, reason="The grammar lacks its openings")),
-    ],
-)
+@pytest.mark.parametrize("name", ["faithful-1", "faithful-2"])
 def test_faithful_replies_pass(name):
     assert share_rejected(name) <= 0.05

@@ -5,9 +5,9 @@ import os
 import socket
 from collections.abc import Sequence
 from contextlib import ExitStack
+from typing import Any
 
 from glassdesk.engine.agent import Agent
-from glassdesk.engine.market import Market
 from glassdesk.engine.training.crew import Task
 from glassdesk.engine.training.job import Job
 from glassdesk.errors import GlassdeskError, TryLaterError
@@ -51,7 +51,7 @@ class Cluster(ExitStack):
             raise GlassdeskError(f"Training failed on the cluster: {cause}. Does it have this Glassdesk?") from error
 
 
-def _train(job: Job, market: Market) -> Agent:
+def _train(job: Job, market: Any) -> Agent:
     from glassdesk.engine.training.trainer import train
 
     return train(job, market)

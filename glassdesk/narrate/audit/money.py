@@ -26,8 +26,8 @@ def account(lens: Lens) -> View:
     )
     ruled = [f"The safety and opening rules {_earned(parts[RULES])}."] * bool(parts[RULES])
     novice = [
-        f"{lens.label} {_earned(audit.profit)}. Its usual mix alone would have {_earned(typical)}.",
-        f"Leaning away from that mix {_earned(tilted)}.",
+        f"{lens.label} {_earned(audit.profit)}. The usual part of its plans {_earned(typical)}.",
+        f"Leaning away from the usual mix {_earned(tilted)}.",
         *held_back,
         *ruled,
         f"Fees took {fees}.",
@@ -58,13 +58,16 @@ def regression(lens: Lens) -> View:
     ]
     table = Table("By method", [["", *(name.split()[-1] for name in slopes), "R²", "later R²"], *rows])
     holds, clear = (found.later_r2 or 0) > 0, [name for name, slope in slopes.items() if slope.sign]
+    finding = "The link found in the early months failed in the later ones, so do not rely on these bars."
+    if not clear:
+        finding = "None of these bars is larger than chance could make it, so do not rely on them."
+    elif holds:
+        finding = "The link found in the early months also showed in the later ones. It may still be chance."
     return View(
         title,
         [bars, table],
         lens.say(
-            "This looks for a link between what the agent watched and what it earned. "
-            + ("The link found in the early months held" if holds else "The link found in the early months failed")
-            + f" in the later ones{'. It may still be chance' if holds else ', so do not rely on these bars'}.",
+            f"This looks for a link between what the agent watched and what it earned. {finding}",
             f"R² is {_ratio(found.fitted_r2)} on {count(found.windows, 'overlapping window')} and "
             f"{_ratio(found.later_r2)} out of sample{', so the fit predicts nothing' * (not holds)}. The interval "
             f"excludes zero for {listed(clear) or 'no motif'}. The methods' slopes agree at τ = "

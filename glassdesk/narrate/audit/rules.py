@@ -65,6 +65,8 @@ def _tree(lens: Lens, rules: Rules, column: int, subject: str) -> View:
     low, high = (figure(cut) for cut in rules.cuts)
     unit = "shares" if lens.is_flat else "points"
     caption = f"Proposal less holding: sell below {low}, buy above {high} {unit}. ▸ {subject} on {date}"
+    if low == high:
+        caption = f"Proposal less holding is mostly {low}, so nearly every label is hold. ▸ {subject} on {date}"
     table = Table(caption, [["if", "then", "right", "cases"], *rows], 2, marked)
     today = f"It had no say in {subject} on {date}."
     if label >= 0:
@@ -97,6 +99,8 @@ def _fit(lens: Lens, rules: Rules) -> str:
     tree, majority, yesterday = map(_share, scores.values())
     days = count(int(audit.later.sum()), "later day" if unseen else "in-sample day")
     useless = " So these rules add little." * ((scores["tree"] or 0) < (scores["majority"] or 0) + 0.03)
+    if scores["yesterday"] is None:
+        return "That is too few days to say how well the rules copy the agent."
     return lens.say(
         f"The rules are a rough copy, and match the agent {tree} of the time. Always guessing the most common answer "
         f"gets {majority}, and guessing the same as yesterday gets {yesterday}.{useless}",

@@ -68,8 +68,9 @@ def by_method(lens: Lens) -> View:
     steadiest = METHODS[min(methods, key=lambda name: np.median(methods[name].ris))]
     table = Table(f"{_KEY}, on {len(lens.audit.sample)} sampled days", [["", *_HEADER, "left"], *rows])
     reading = lens.say(
-        f"{passed} of the {len(methods)} methods pass the hiding test. RIS shows how much the bars jump when the "
-        f"inputs barely move, and lower is better. {steadiest} is the steadiest.",
+        f"{passed} of the {len(methods)} methods pass the hiding test on the agent itself; the starred columns are "
+        "for a simple copy. RIS shows how much the bars jump when the inputs barely move, and lower is better. "
+        f"{steadiest} is the steadiest. “left” is what the bars leave unexplained.",
         f"AIM < random < AUM holds on the policy for {passed} of {len(methods)} methods. {steadiest} has the lowest "
         "RIS. “left” is the residual as a share of the bars' total size.",
     )
@@ -84,7 +85,7 @@ def by_regime(lens: Lens) -> View:
     passed = sum(is_faithful(areas(found.policy_curves(days))) for days in regimes.values())
     table = Table(f"{_KEY}. {METHODS[lens.method]}", [["market (sampled days)", *_HEADER], *rows])
     reading = lens.say(
-        f"The bars pass the hiding test in {passed} of the {len(regimes)} kinds of market seen here.",
+        f"The bars pass the hiding test in {passed} of the {count(len(regimes), 'market mood')} seen here.",
         f"AIM < random < AUM holds on the policy in {passed} of {len(regimes)} market regimes.",
     )
     return View(f"Trust in {lens.label}'s bars, by market regime", [table], reading + " Few days make a rough figure.")

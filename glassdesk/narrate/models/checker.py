@@ -7,10 +7,12 @@ and they are screened here: they must be linking phrases, and any relation that 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
-from glassdesk.narrate.claims import Claim
+from glassdesk.narrate.claims import DECISION, Claim
 from glassdesk.narrate.models import lexicon
 from glassdesk.narrate.models.lexicon import CAUSE, CONTRAST, EFFECT, JOIN, LIKENESS
+from glassdesk.narrate.models.privacy import Veil
 from glassdesk.records.explanation import Sentence
 
 CITATION = re.compile(r"\{\s*(\d{1,3})\s*\}")
@@ -35,7 +37,9 @@ class Brief:
 
 def find_fault(brief: Brief, reply: str) -> str | None:
     """What is wrong, as it would follow "the text", or None."""
-    return next(_faults(brief, _sentences(reply)), None) if len(reply) <= LONGEST_REPLY else "is far too long"
+    if len(reply) > LONGEST_REPLY:
+        return "is far too long"
+    return next(chain(_naming_faults(brief, reply), _faults(brief, _sentences(reply))), None)
 
 
 def render(brief: Brief, reply: str) -> tuple[Sentence, ...]:
@@ -58,7 +62,20 @@ def render(brief: Brief, reply: str) -> tuple[Sentence, ...]:
 
 
 def _sentences(reply: str) -> list[str]:
-    return [part for part in re.split(r"(?<=\.)\s+", " ".join(reply.replace("’", "'").split())) if part]
+    """Without the phrases that name a stand-in. The claim that follows one gives the real name."""
+    text = lexicon.OWNER.sub("its", " ".join(reply.replace("’", "'").split()))
+    text = lexicon.NAMING.sub("", text)
+    return [part for part in re.split(r"(?<=\.)\s+", text) if part]
+
+
+def _naming_faults(brief: Brief, reply: str) -> Iterator[str]:
+    if named := re.findall(r"\b((?:Stock|Agent) [A-Z]+)\b[^{.]*\{\s*(\d{1,3})", reply):
+        veil = Veil(brief.names, brief.tickers)
+        sent = {number: veil.claim(brief.clause(number)) for number in range(1, len(brief.claims) + 1)}
+        own = veil.claim(brief.agent)  # Every claim is about it, except a comparison.
+        sent = {n: text + f" {own}" * (brief.claims[n - 1].kind != "comparison") for n, text in sent.items()}
+        if any(not re.search(rf"\b{name}\b", sent.get(int(number), "")) for name, number in named):
+            yield "announces one name and gives a fact about another"
 
 
 def _faults(brief: Brief, sentences: list[str]) -> Iterator[str]:
@@ -120,12 +137,16 @@ def _relation_faults(brief: Brief, sentences: list[str]) -> Iterator[str]:
                 holds = not giving_reasons or _explains(claim, earlier[::-1] if is_further else earlier[-1:])
             if not holds or (EFFECT in meanings and not _follows(claim, earlier[start if place else recent :])):
                 yield "gives one fact as the cause of another, which the record does not"
+            if LIKENESS in meanings and earlier and {earlier[-1].kind, claim.kind} == {DECISION, "comparison"}:
+                yield "says that two agents are alike, which is for the facts to show"
             if earlier and earlier[-1].kind == claim.kind == "driver":
                 same_way = earlier[-1].explains == claim.explains
                 if (CONTRAST if same_way else LIKENESS) in meanings:
                     yield "is wrong about which way two drivers point"
-            kind = "trust" if claim.kind == "caveat" else claim.kind
-            if any(not kind.startswith(topic) for topic in meanings - {JOIN, CAUSE, EFFECT, CONTRAST, LIKENESS}):
+            if any(
+                not claim.kind.startswith(lexicon.COVERS.get(topic, topic))
+                for topic in meanings - {JOIN, CAUSE, EFFECT, CONTRAST, LIKENESS}
+            ):
                 yield "announces one subject and gives a fact about another"
             earlier.append(claim)
         recent = start

@@ -32,6 +32,7 @@ _PHRASES = {
         "(?:looking|stepping|zooming) (?:back|out|in|further|elsewhere|closer|at it another way)",
         "taking (?:a (?:broader|wider|closer) (?:view|look)|a step back)|taken together|moving on|going further",
         f"(?:just |please |do )?{_FRAME}(?: (?:also|too|though|however|as well))? that",
+        f"it (?:also )?(?:helps|is (?:useful|helpful|important)) to {_FRAME} that",
         "it(?:'s| is) (?:also )?worth (?:noting|mentioning|adding|(?:keeping|bearing) in mind)(?: too)? that",
         "(?:one|another) (?:more |other |further )?(?:thing|point|detail|note)"
         f"(?: (?:to {_FRAME}|worth noting))?(?: is that)?",
@@ -60,29 +61,53 @@ _PHRASES = {
     LIKENESS: ("likewise|similarly|equally|along the same lines",),
 }
 _TOPICS = {
-    "decision": "(?:decision|call)",
-    "proposal": "(?:plan|mix|proposal|weights?|allocation|position(?:ing)?)",
-    "driver": "(?:inputs?|factors?|drivers?|what drives (?:this|the plan))",
-    "trust": "(?:trust(?: figures)?|reliability|fidelity|bars)",
-    "orders": "(?:orders?|execution)",
-    "reward": "(?:reward(?: driver| side)?|past results|performance)",
-    "market": "market",
-    "rule": "(?:rules?|tree)",
-    "history": "(?:days before|earlier days|history|past|recent (?:days|record|past|history))",
-    "counterfactual": "(?:what ifs?|counterfactuals?|what would (?:have changed|change) "
-    "(?:it|this|that|the decision|the call))",
-    "comparison": "(?:other agents?|others|peers)",
-    "outcome": "(?:outcome|what followed)",
+    "decision": "(?:decision|call|choice|action)",
+    "proposal": "(?:plan|mix|proposal|weights?|weighting|allocation|position(?:ing)?|holdings?|target|stock)",
+    "driver": "(?:inputs?|factors?|drivers?|signals?|attributions?|what drives (?:this|it|the plan))",
+    "trust": "(?:explanation(?:'s)? ?)?(?:trust(?: figures)?|trustworthiness|reliability|fidelity|faithfulness|bars"
+    "|confidence|robustness|masking|caveats?|limitations?|explanation)",
+    "orders": "(?:orders?|execution|trad(?:es?|ing))",
+    "reward": "(?:rewards?(?: driver)?|(?:past )?results|performance|returns?|payoff)",
+    "market": "(?:market(?: regime| conditions| context| backdrop)?|backdrop)",
+    "rule": "(?:(?:rough |surrogate )?(?:rules?|tree)|surrogate)",
+    "history": "(?:days before|(?:earlier|preceding|previous|prior|recent|past) "
+    "(?:days|weeks|period|behaviou?r|activity)|history|past|track record|run up|lead up|recent (?:record|past|history))",
+    "counterfactual": "(?:what ifs?|counterfactuals?|alternatives?|sensitivity|what (?:would|could|might) "
+    "(?:have changed|change|have flipped|flip) (?:it|this|that|things|the decision|the call))",
+    "comparison": "(?:(?:other )?agents|other agent|others|peers|comparison)",
+    "outcome": "(?:outcome|what followed|what happened next)",
 }
 """A phrase that announces one of these must be followed by a claim of that kind."""
+COVERS: dict[str, str | tuple[str, ...]] = {
+    "decision": ("decision", "verdict"),
+    "proposal": ("proposal", "holding", "driver"),
+    "trust": ("trust", "caveat"),
+    "orders": ("orders", "shortfall"),
+    "reward": ("reward", "history", "outcome"),
+    "history": ("history", "reward"),
+}
+"""Where a subject takes in other kinds too."""
 _ANNOUNCING = (
-    "(?:as for|as to|on|for|about|regarding|(?:turning|moving)(?: on)? to|looking (?:back )?at|starting with"
-    "|in terms of|among|set against|compared (?:with|to))"
+    "(?:as (?:for|to|regards)|on|for|in|at|over|across|about|regarding|concerning"
+    "|(?:turning|moving|coming)(?: on| now)? to"
+    "|looking (?:back )?(?:at|over)|(?:starting|beginning) with|in terms of|when it comes to|with (?:regard|respect) to"
+    "|among|set against|compared (?:with|to)|when (?:reading|weighing))"
 )
+_ALSO = {
+    "decision": "the (?:decision|call)(?: today)? is that",
+    "history": "before (?:that|this|today)|over time|previously|earlier|historically|recently|lately",
+}
 
 PHRASES = {meaning: re.compile("|".join(group)) for meaning, group in _PHRASES.items()}
-PHRASES |= {kind: re.compile(f"{_ANNOUNCING} (?:the |its )?{topic}") for kind, topic in _TOPICS.items()}
-PHRASES["decision"] = re.compile(PHRASES["decision"].pattern + "|the (?:decision|call)(?: today)? is that")
+PHRASES |= {
+    kind: re.compile(
+        f"{_ANNOUNCING} (?:the |its |today's )?(?:wider |broader |overall )?{topic}(?: side| level| front| itself)?"
+        f"|{_ALSO.get(kind, '(?!)')}"
+    )
+    for kind, topic in _TOPICS.items()
+}
+NAMING = re.compile(rf"\b(?i:{_ANNOUNCING}) (?:Stock|Agent) [A-Z]+\b(?: itself| specifically)?,? ?")
+OWNER = re.compile(r"\bAgent [A-Z]+'s")
 CLOSING = re.compile(r"[\s,]*(?:too|as well|however|though)?[\s.]*")
 """All that may follow a sentence's last claim."""
 

@@ -23,7 +23,9 @@ def write_session_file(source: Database, card: SessionCard, path: Path, provenan
         queries["snapshots"] = "SELECT * REPLACE (false AS is_current) FROM snapshots WHERE snapshot = ?", card.snapshot
         queries["sessions"] = "SELECT * REPLACE (NULL::JSON AS place) FROM sessions WHERE name = ?", card.name
         queries["agents"] = "FROM agents WHERE list_contains(?, name)", [agent.stored_name for agent in card.agents]
-        tables = {table: connection.execute(query, [key]).to_arrow_table() for table, (query, key) in queries.items()}
+        tables = {
+            table: connection.sql(query, params=[key]).to_arrow_table() for table, (query, key) in queries.items()
+        }
     with Database(path).writing() as connection:
         for table, rows in tables.items():
             connection.register("copied", rows)
