@@ -4,9 +4,9 @@ import os
 import subprocess
 import sys
 
-NAMES = ("app", "explaining", "shapley", "audit", "training", "learning", "importing", "scale", "thesis")
+NAMES = "app explaining shapley audit record training learning goal importing scale devices thesis"
 
-for name in sys.argv[1:] or NAMES:
+for name in sys.argv[1:] or NAMES.split():
     print(f"\n== {name}", flush=True)
     # As the glassdesk command does. The peers get the same single thread.
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}

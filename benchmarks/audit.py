@@ -6,12 +6,13 @@ from benchmarks.common import PAPER_TRAINING_END, add_dow, empty_home, measure, 
 from glassdesk.desk.auditing import audit, summarise
 from glassdesk.desk.backtests import backtest
 from glassdesk.desk.training import Course, train
+from glassdesk.records.agent import PLAIN_ALGORITHMS
 
 
 def run() -> None:
     with empty_home() as workspace:
         add_dow(workspace)
-        cards = train(workspace, Course("dow", until=PAPER_TRAINING_END, since=date(2009, 1, 1)))
+        cards = train(workspace, Course("dow", PLAIN_ALGORITHMS, until=PAPER_TRAINING_END, since=date(2009, 1, 1)))
         session = backtest(workspace, "dow", [card.name for card in cards], last=date(2021, 6, 30))
         show("audit", "{:.1f} s, {:,.0f} MB".format(*measure("audit", "dow-1")))
         show("audit, once stored", f"{measure('audit', 'dow-1')[0]:.1f} s")

@@ -19,7 +19,7 @@ from glassdesk.engine.network import sparsemax
 from glassdesk.engine.simulator import Accounts
 from glassdesk.engine.training.job import Job
 from glassdesk.engine.training.trainer import train
-from glassdesk.records.agent import ALGORITHMS
+from glassdesk.records.agent import PLAIN_ALGORITHMS
 from glassdesk.records.orders import Terms
 from tests.finrl_reference import trading_env
 from tests.markets import PLANTED, card_for, planted_market
@@ -106,7 +106,7 @@ def run() -> None:
         show("The rule, with no limit on concentration, would earn", f"{np.median(free / bounded):.2f} times as much")
         races = {
             algorithm: [pool.submit(race, algorithm, *case) for case in zip(SEEDS, bounded, strict=True)]
-            for algorithm in ALGORITHMS
+            for algorithm in PLAIN_ALGORITHMS
         }
         for algorithm, futures in races.items():
             seconds, ours, theirs = np.median([future.result() for future in futures], axis=0)

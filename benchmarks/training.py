@@ -21,7 +21,7 @@ from glassdesk.engine.training import thesis
 from glassdesk.engine.training.learner import Learner
 from glassdesk.engine.training.practice import Practice
 from glassdesk.engine.training.trainer import train
-from glassdesk.records.agent import ALGORITHMS
+from glassdesk.records.agent import PLAIN_ALGORITHMS
 from tests.finrl_reference import finrl_defaults, processed, trading_env
 from tests.markets import sliced
 
@@ -85,7 +85,7 @@ def run() -> None:
         )
 
         train(usual.of("a2c", ""), market)  # Loads the compiled code.
-        for algorithm in ALGORITHMS:
+        for algorithm in PLAIN_ALGORITHMS:
             ours = _rate(usual.steps, lambda algorithm=algorithm: train(usual.of(algorithm, ""), market))
             model, steps = peer_model(algorithm, peer), 2048 if algorithm in ("a2c", "ppo") else 1000
             _compare(
@@ -93,7 +93,7 @@ def run() -> None:
                 ours,
                 _rate(steps, lambda m=model, s=steps: m.learn(s)),
             )
-        seconds, _ = measure("train", "--data", "dow", "--steps", 600_000)
+        seconds, _ = measure("train", "--data", "dow", "--agents", ",".join(PLAIN_ALGORITHMS), "--steps", 600_000)
         show("Four default agents, 600,000 steps each, with controllers", f"{seconds:.0f} s")
 
 

@@ -61,7 +61,7 @@ def test_a_question_is_anonymised_and_answered_or_declined(made, provider, cli):
     cli("backtest", "--data", "real", "--agents", "made-ppo", "--from", "2010-06-01", "--name", "r")
     cli("note", "r", "--agent", "ppo", "--date", "2010-06-08", "my private plan")
     ask = "narrate", "show", "r", "--agent", "ppo", "--date", "2010-06-08", "--json", "--ask"
-    provider.script = ["{3}.", "DECLINE"]
+    provider.script = ["{3}."]
     question = "Why not coca-cola's stock or AAPL at $41.20 on June 8th, like Zyx Corp? I hold 300 shares of acme"
     assert "AAPL" in cli(*ask, question, "--provider", "openai").json["text"]
     sent = json.dumps(provider.requests[0][1])
@@ -70,7 +70,7 @@ def test_a_question_is_anonymised_and_answered_or_declined(made, provider, cli):
     )
     assert "cannot answer" in cli(*ask, "What is the moon made of?", "--provider", "openai").json["text"]
     assert "cannot answer" in cli(*ask, "Should I buy KO?", "--provider", "openai").json["text"]
-    assert len(provider.requests) == 2
+    assert len(provider.requests) == 1
     assert (
         " KO" in cli(*ask, "why not ko?").json["text"] and "cannot answer" in cli(*ask, "why not Tesla?").json["text"]
     )

@@ -13,7 +13,7 @@ from glassdesk.engine.training import thesis
 from glassdesk.engine.training.finishing import with_scaler
 from glassdesk.engine.training.learner import Learner
 from glassdesk.engine.training.practice import Practice
-from glassdesk.records.agent import ALGORITHMS
+from glassdesk.records.agent import PLAIN_ALGORITHMS
 from glassdesk.records.explanation import Question
 from glassdesk.records.session import EQUAL_WEIGHT, Action
 from tests.markets import awkward_prices, random_prices, store_prices
@@ -45,7 +45,7 @@ def test_the_observation_is_the_papers_and_the_reward_is_tempered(setting):
     assert not observation[:, 61 + 7 :: 30].any() and not env.accounts.shares[:, 7].any()
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", PLAIN_ALGORITHMS)
 def test_the_stored_actor_is_the_trained_one(setting, algorithm):
     job, view, agent, env = setting
     card = job.of(algorithm, "thesis").card

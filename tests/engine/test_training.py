@@ -7,22 +7,22 @@ import torch
 
 from glassdesk.engine.backtest import following, run_backtest
 from glassdesk.engine.baselines import equal_weight
+from glassdesk.engine.dial import try_etas
 from glassdesk.engine.market import build_market
 from glassdesk.engine.rollout import View
 from glassdesk.engine.simulator import Accounts
 from glassdesk.engine.training.job import Job
-from glassdesk.engine.training.patience import stay_shares
 from glassdesk.engine.training.practice import MOST_TICKERS, Practice
 from glassdesk.engine.training.trainer import train
 from glassdesk.explain.attribution import attribute
-from glassdesk.records.agent import ALGORITHMS
+from glassdesk.records.agent import LINE_UP
 from glassdesk.records.explanation import Question
 from glassdesk.records.orders import Terms
 from glassdesk.settings import TrainingSettings
 from tests.markets import PLANTED, card_for, planted_market, random_prices, session_of
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", LINE_UP)
 def test_default_settings_find_a_planted_signal_and_the_bars_name_it(algorithm):
     market = planted_market(seed=2027)
     agent = train(Job(card_for(market, algorithm, 2900), TrainingSettings().steps), market)
@@ -41,7 +41,7 @@ def test_default_settings_find_a_planted_signal_and_the_bars_name_it(algorithm):
             sizes[bar.feature] += abs(bar.value)
     assert max([*agent.card.ticker_features, "holding"], key=sizes.get) == PLANTED
 
-    stays = stay_shares(agent, View(unseen, agent.card), range(500), np.array([0, 3, 10, 30, 1000]))
+    stays, _ = try_etas(agent, View(unseen, agent.card), range(500), np.array([0, 3, 10, 30, 1000]))
     assert (np.diff(stays) >= 0).all() and stays[0] < 0.8 and stays[-1] == 1
 
 

@@ -13,10 +13,10 @@ def test_the_first_run_can_be_skipped_and_opens_on_unseen_days(drive, workspace)
         await user.sees("Welcome to Glassdesk")
         await user.press("s")
         await user.sees("Wed 2020-07-01", seconds=180)
-        assert all(name in user.text() for name in ("A2C", "PPO", "DDPG", "TD3", "sample data"))
+        assert all(name in user.text() for name in ("A2C", "PPO", "DDPG", "TD3", "REGIME", "sample data"))
 
     drive(script, workspace, None)
-    assert [card.steps < 50_000 for card in list_agents(workspace).values()] == [True] * 4
+    assert [card.steps < 50_000 for card in list_agents(workspace).values()] == [True] * 5
 
 
 def test_cancelling_the_first_run_leads_to_the_session_list(drive, workspace):
@@ -61,7 +61,7 @@ def test_from_a_file_to_a_running_desk(drive, made, session, tmp_path):
         await user.sees("Added mine")
         await user.press("enter")
         await user.sees("mine: 2 tickers")
-        await user.press("tab", "tab", "space", "down", "space", "down", "space", "tab")
+        await user.press("tab", "tab", "space", "down", "space", "down", "space", "down", "down", "space", "tab")
         await user.types("soon")
         await user.sees("not a date")
         await user.types("")

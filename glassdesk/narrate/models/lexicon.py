@@ -71,7 +71,8 @@ _TOPICS = {
     "market": "(?:market(?: regime| conditions| context| backdrop)?|backdrop)",
     "rule": "(?:(?:rough |surrogate )?(?:rules?|tree)|surrogate)",
     "history": "(?:days before|(?:earlier|preceding|previous|prior|recent|past) "
-    "(?:days|weeks|period|behaviou?r|activity)|history|past|track record|run up|lead up|recent (?:record|past|history))",
+    "(?:days|weeks|period|behaviou?r|activity)|history|past|track record|run up|lead up"
+    "|recent (?:record|past|history))",
     "counterfactual": "(?:what ifs?|counterfactuals?|alternatives?|sensitivity|what (?:would|could|might) "
     "(?:have changed|change|have flipped|flip) (?:it|this|that|things|the decision|the call))",
     "comparison": "(?:(?:other )?agents|other agent|others|peers|comparison)",
