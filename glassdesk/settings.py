@@ -2,15 +2,18 @@
 
 import os
 import tomllib
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 import platformdirs
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from pydantic_settings import BaseSettings, InitSettingsSource, SettingsConfigDict, SettingsError
+from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, SettingsConfigDict, SettingsError
 from pydantic_settings import PydanticBaseSettingsSource as Source
 
 from glassdesk.errors import GlassdeskError, UnknownNameError
+
+PREFIX = "GLASSDESK_"
 
 
 class Section(BaseModel):
@@ -47,6 +50,7 @@ class HardwareSettings(Section):
 
 class AppSettings(Section):
     audience: Literal["novice", "expert"] = "novice"
+    theme: Literal["dark", "light"] = "dark"
     days_per_second: float = Field(default=4, ge=0.25, le=32)
 
 
@@ -67,7 +71,7 @@ class StoreSettings(Section):
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="GLASSDESK_", env_nested_delimiter="__", frozen=True)
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_nested_delimiter="__", frozen=True)
 
     account: AccountSettings = AccountSettings()
     training: TrainingSettings = TrainingSettings()
@@ -76,6 +80,7 @@ class Settings(BaseSettings):
     app: AppSettings = AppSettings()
     narrator: NarratorSettings = NarratorSettings()
     store: StoreSettings = StoreSettings()
+    keys: dict[str, str] = {}
 
     @classmethod
     def settings_customise_sources(
@@ -105,12 +110,53 @@ def config_path() -> Path:
 
 
 def load_settings(**sections: Any) -> Settings:
+    _check_environment()
     try:
         return Settings(**sections)
     except SettingsError as error:
         raise GlassdeskError(f"Cannot read the GLASSDESK_ environment variables: {error}.") from error
     except ValidationError as error:
         raise _explained(error) from error
+
+
+def in_use() -> dict[str, tuple[Any, str]]:
+    """Each setting's value, and where that comes from."""
+    sources = {"environment": EnvSettingsSource(Settings)(), "file": _read(config_path())}
+    return {
+        f"{section}.{key}": (value, next((s for s in sources if key in sources[s].get(section, {})), "default"))
+        for section, values in load_settings().model_dump().items()
+        for key, value in values.items()
+    }
+
+
+def remember(section: str, key: str, value: str) -> None:
+    """In the user's file, whose comments and layout stay."""
+    import tomlkit
+
+    path = config_path().resolve()
+    try:
+        document = tomlkit.parse(path.read_text("utf-8-sig") if path.is_file() else "")
+        document.setdefault(section, {})[key] = value
+        (partial := path.with_suffix(".partial")).write_text(tomlkit.dumps(document), "utf-8")
+        partial.replace(path)
+    except (OSError, ValueError) as error:
+        raise GlassdeskError(f"Cannot keep {section}.{key} in {path}: {error}.") from error
+
+
+def _names() -> list[str]:
+    defaults = Settings.model_construct().model_dump()
+    return [*(f"{section}.{name}" for section in defaults for name in defaults[section]), *defaults]
+
+
+def _check_environment() -> None:
+    """Pydantic passes over a variable whose section is misspelt or left out."""
+    known = [PREFIX + name.upper().replace(".", "__") for name in _names() if "." in name]
+    for variable in map(str.upper, os.environ):
+        name = variable.removeprefix(PREFIX)
+        if name != variable and name.partition("__")[0].lower() not in Settings.model_fields:
+            meant = [each for each in known if each.endswith(f"__{name}")] or get_close_matches(variable, known, 1, 0.9)
+            if meant:
+                raise GlassdeskError(f"There is no setting {variable}. Did you mean {meant[0]}?")
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -125,10 +171,21 @@ def _explained(error: ValidationError) -> GlassdeskError:
     place = problems[0]["loc"][:2]
     key = ".".join(map(str, place))
     if problems[0]["type"] == "extra_forbidden":
-        defaults = Settings.model_construct().model_dump()
-        known = [f"{section}.{name}" for section in defaults for name in defaults[section]] + list(defaults)
-        return UnknownNameError("setting", key, known, f"Check {config_path()} and the environment.")
+        return UnknownNameError("setting", key, _names(), f"Check {config_path()} and the environment.")
     if problems[0]["type"] == "string_pattern_mismatch":
         return GlassdeskError(f"{key} cannot be {problems[0]['input']!r}: it should start with http:// or https://.")
     wanted = " or ".join(p["msg"].removeprefix("Input should ") for p in problems if p["loc"][:2] == place)
+    if place[0] != "keys" and len(place) == 2 and (allowed := _allowed(*map(str, place))):
+        wanted = f"be {allowed}"
     return GlassdeskError(f"{key} cannot be {problems[0]['input']!r}: it should {wanted}.")
+
+
+def _allowed(section: str, key: str) -> str:
+    """A number's whole range, where pydantic names only the end that was passed."""
+    schema = getattr(Settings.model_construct(), section).model_json_schema()["properties"][key]
+    number, *others = schema.get("anyOf", [schema])
+    ends = {"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}
+    if not (bounds := [f"{words} {number[end]:,.15g}" for end, words in ends.items() if end in number]):
+        return ""
+    kind = "a whole number" if number["type"] == "integer" else "a number"
+    return ", or ".join([f"{kind}, {' and '.join(bounds)}", *(repr(other["const"]) for other in others)])

@@ -50,7 +50,10 @@ def import_(
     real_moves: RealMoves = None,
     as_json: AsJson = False,
 ) -> None:
-    """Read daily prices from files into a data set."""
+    """Read daily prices from files into a data set.
+
+    Example: glassdesk data import prices.csv --name mine
+    """
     from glassdesk.desk.importing import Options, import_files
 
     shared = _existing(append, replace), index, tuple(splits or ()), tuple(real_moves or ())
@@ -78,7 +81,10 @@ def fetch(
     real_moves: RealMoves = None,
     as_json: AsJson = False,
 ) -> None:
-    """Download daily prices from Yahoo Finance, or bring a downloaded data set up to date."""
+    """Download daily prices from Yahoo Finance, or bring a downloaded data set up to date.
+
+    Example: glassdesk data fetch AAPL MSFT KO --name mine
+    """
     from glassdesk.desk import importing
 
     shared = _existing(append, replace), index, tuple(splits or ()), tuple(real_moves or ())
@@ -91,7 +97,10 @@ def fetch(
 
 @app.command()
 def show(name: Annotated[str, typer.Argument(help="A data set.")], as_json: AsJson = False) -> None:
-    """Show how much history each ticker of a data set has."""
+    """Show how much history each ticker of a data set has.
+
+    Example: glassdesk data show demo
+    """
     from glassdesk.desk.data import find_dataset
 
     workspace = open_workspace()

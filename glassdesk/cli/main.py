@@ -6,11 +6,27 @@ import os
 import sys
 from collections.abc import Callable
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from glassdesk.cli import advice, agents, audit, data, explain, goal, keeping, narrate, paper, review, sessions, sweep
+from glassdesk.cli import (
+    advice,
+    agents,
+    audit,
+    chart,
+    data,
+    explain,
+    goal,
+    keeping,
+    narrate,
+    paper,
+    review,
+    sessions,
+    setup,
+    sweep,
+)
 from glassdesk.cli.shared import SessionName, locate, note, open_workspace, run_app, say
 from glassdesk.errors import GlassdeskError
 
@@ -22,6 +38,13 @@ def desk(
     """Watch reinforcement-learning traders think.
 
     With no command, this opens the app where you left off. The first run trains five agents on sample prices.
+
+    \b
+    Example, with your own prices:
+      glassdesk data import prices.csv --name mine
+      glassdesk train --data mine --agents ppo,td3
+      glassdesk backtest --data mine --agents ppo,td3
+      glassdesk open mine-1
     """
     if version:
         from importlib import metadata
@@ -33,17 +56,11 @@ def desk(
 
 
 def open_(session: SessionName) -> None:
-    """Open a session in the app."""
+    """Open a session in the app.
+
+    Example: glassdesk open demo-1
+    """
     _run_app(session)
-
-
-def paths() -> None:
-    """Print where the store and the settings file are."""
-    from glassdesk.desk.workspace import Workspace
-    from glassdesk.settings import Settings, config_path
-
-    say(f"store     {Workspace.open(Settings.model_construct()).database.path}")
-    say(f"settings  {config_path()}{'' if config_path().is_file() else ' (none yet, so the defaults apply)'}")
 
 
 def _run_app(name: str | None) -> None:
@@ -59,26 +76,68 @@ def _run_app(name: str | None) -> None:
     run_app(workspace, opening.result())
 
 
-_COMMANDS: tuple[Callable[..., None], ...] = (
-    *(open_, agents.train, sessions.backtest, paper.play, explain.explain, explain.what_if, audit.audit),
-    *(review.review, review.search, review.note, keeping.export, keeping.verify, keeping.backup, paths),
-    *(review.rate, review.ratings, advice.advise, advice.patience, sweep.sweep, goal.goal),
-)
-_GROUPS = {"data": data.app, "agents": agents.app, "sessions": sessions.app, "paper": paper.app, "narrate": narrate.app}
+_SECTIONS: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
+    "Getting started": {
+        "data": data.app,
+        "train": agents.train,
+        "backtest": sessions.backtest,
+        "open": open_,
+        "paper": paper.app,
+        "play": paper.play,
+    },
+    "Understanding decisions": {
+        "explain": explain.explain,
+        "chart": chart.chart,
+        "what-if": explain.what_if,
+        "advise": advice.advise,
+        "audit": audit.audit,
+    },
+    "Keeping a record": {
+        "review": review.review,
+        "search": review.search,
+        "note": review.note,
+        "export": keeping.export,
+        "verify": keeping.verify,
+    },
+    "Housekeeping": {
+        "sessions": sessions.app,
+        "agents": agents.app,
+        "backup": keeping.backup,
+        "settings": setup.settings,
+        "paths": setup.paths,
+        "keys": setup.keys,
+    },
+    "Research": {
+        "narrate": narrate.app,
+        "patience": advice.patience,
+        "sweep": sweep.sweep,
+        "goal": goal.goal,
+        "rate": review.rate,
+        "ratings": review.ratings,
+    },
+}
+
+
+class _Sectioned(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:8}", self.commands[name].get_short_help_str(120)) for name in names])
 
 
 def build_app(wanted: str | None) -> typer.Typer:
     """Every command is listed, but only the one wanted gets its options: all of them take a fifth of a second."""
-    app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(cls=_Sectioned, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(invoke_without_command=True)(desk)
-    for command in _COMMANDS:
-        name = command.__name__.strip("_").replace("_", "-")
-        app.command(name, help=command.__doc__)(command if wanted in (name, None) else lambda: None)
-    for name, group in _GROUPS.items():
-        if wanted in (name, None):
-            app.add_typer(group, name=name)
+    for name, command in (entry for section in _SECTIONS.values() for entry in section.items()):
+        if wanted not in (name, None):
+            app.command(name, help=command.info.help if isinstance(command, typer.Typer) else command.__doc__)(
+                lambda: None
+            )
+        elif isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
         else:
-            app.command(name, help=group.info.help)(lambda: None)
+            app.command(name)(command)
     return app
 
 

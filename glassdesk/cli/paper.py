@@ -90,7 +90,10 @@ def step(
 
 @app.command()
 def status(session: SessionName, as_json: AsJson = False) -> None:
-    """Show a paper account's values and pending orders, without changing anything."""
+    """Show a paper account's values and pending orders, without changing anything.
+
+    Example: glassdesk paper status live
+    """
     from glassdesk.desk.sessions import open_paper
 
     _print_status(open_paper(open_workspace(), session), as_json)

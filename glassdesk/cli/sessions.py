@@ -91,14 +91,20 @@ def list_(as_json: AsJson = False) -> None:
 
 @app.command()
 def show(session: SessionName, as_json: AsJson = False) -> None:
-    """Show a session's scores."""
+    """Show a session's scores.
+
+    Example: glassdesk sessions show demo-1
+    """
     _, opened, place = open_named(session)
     _print_scores(opened.without_spoilers(place.seen), as_json)
 
 
 @app.command()
 def delete(session: SessionName, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
-    """Delete a session with its notes, explanations and audits. Its agents and prices stay."""
+    """Delete a session with its notes, explanations and audits. Its agents and prices stay.
+
+    Example: glassdesk sessions delete demo-2
+    """
     from glassdesk.desk.sessions import delete_session, deletion_question
 
     workspace, opened, _ = open_named(session)

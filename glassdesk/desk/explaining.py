@@ -10,7 +10,8 @@ from glassdesk.desk.agents import load_agent
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError, TryLaterError, check_choice
 from glassdesk.narrate.facts import Facts, gather
-from glassdesk.narrate.vocabulary import GOAL_TERMS, TERMS, label, term
+from glassdesk.narrate.glossary import DESK_WORDS, terms_in
+from glassdesk.narrate.vocabulary import label, term
 from glassdesk.narrate.writer import narrate
 from glassdesk.records.explanation import (
     BY_INPUT,
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from glassdesk.engine.agent import Agent
     from glassdesk.explain.reward import RewardDrivers
 
-__all__ = ["GOAL_TERMS", "TERMS", "Explainer", "ask", "explanation_record", "label", "nearest_question"]
+__all__ = ["DESK_WORDS", "Explainer", "ask", "explanation_record", "label", "nearest_question", "terms_in"]
 
 BRIEF_WAIT = 0.2
 """Seconds. Working an explanation out again is quicker than waiting longer for a busy store."""

@@ -9,7 +9,9 @@ from glassdesk.errors import GlassdeskError
 from glassdesk.settings import Settings, home_folder
 from glassdesk.store.database import Database
 
-STORE = "glassdesk.duckdb"
+
+def store_path() -> Path:
+    return home_folder() / "glassdesk.duckdb"
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class Workspace:
 
     @classmethod
     def open(cls, settings: Settings) -> "Workspace":
-        return cls(settings, Database(home_folder() / STORE, settings.store.lock_wait_seconds))
+        return cls(settings, Database(store_path(), settings.store.lock_wait_seconds))
 
     def on_file(self, path: Path) -> "Workspace":
         """With an exported session, or a backup, as the store."""
@@ -27,7 +29,7 @@ class Workspace:
 
     def check_target(self, path: Path, overwrite: bool) -> Path:
         path = path.expanduser()
-        if path.is_dir() or path.resolve() in (self.database.path.resolve(), (home_folder() / STORE).resolve()):
+        if path.is_dir() or path.resolve() in (self.database.path.resolve(), store_path().resolve()):
             raise GlassdeskError(f"{path} is {'a folder' if path.is_dir() else 'the store itself'}. Name another file.")
         if path.exists() and not overwrite:
             raise GlassdeskError(f"{path} exists. Choose another name, or ask to overwrite it (--overwrite).")

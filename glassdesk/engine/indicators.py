@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from glassdesk.records.arrays import Floats
+from glassdesk.records.features import BAND_POSITION, BAND_WIDTH
 from glassdesk.records.prices import Prices
 
 WARM_UP = 60
@@ -62,8 +63,8 @@ INDICATORS: dict[str, Indicator] = {
     "rsi": _rsi,
     "cci": _cci,
     "dx": _dx,
-    "band_position": _band_position,
-    "band_width": lambda bars: 400 * bars.close.rolling(20).std() / bars.close.rolling(20).mean(),
+    BAND_POSITION: _band_position,
+    BAND_WIDTH: lambda bars: 400 * bars.close.rolling(20).std() / bars.close.rolling(20).mean(),
     "volatility": lambda bars: 100 * bars.close.pct_change().rolling(30).std(),
 }
 

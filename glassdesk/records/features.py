@@ -10,6 +10,7 @@ from glassdesk.records.arrays import Floats, Ints
 
 MARKET_REGIME = "market_regime"
 TURBULENCE = "turbulence"
+BAND_POSITION, BAND_WIDTH = "band_position", "band_width"
 DAILY_RETURN = "daily_return"
 """In percent, with dividends. It is recorded for explanations, and no agent reads it."""
 STATIC_WEIGHT = "static_weight"

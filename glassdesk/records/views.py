@@ -18,6 +18,18 @@ class Bars:
 
 
 @dataclass(frozen=True)
+class Pairs:
+    """Two columns of bars on one scale."""
+
+    caption: str
+    labels: Sequence[str]
+    heads: Sequence[str]
+    values: Floats
+    """(2, rows), and NaN where a column lacks that row."""
+    digits: int
+
+
+@dataclass(frozen=True)
 class Heat:
     """Shaded cells. With `digits` each shows its number; without, `columns` names only the first and the last."""
 
@@ -35,6 +47,8 @@ class Series:
     x: Floats
     y: Floats
     joined: bool = True
+    mark: str = ""
+    """For its last point or, if it is not joined, for every point."""
 
     @classmethod
     def trend(cls, x: Floats, y: Floats, points: int) -> "Series":
@@ -64,7 +78,7 @@ class Table:
     marked: frozenset[int] = frozenset()
 
 
-Chart = Bars | Heat | Plot | Table
+Chart = Bars | Pairs | Heat | Plot | Table
 
 
 @dataclass(frozen=True)

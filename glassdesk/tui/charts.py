@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from glassdesk.formats import aligned, digits_for, number, signed
 from glassdesk.records.arrays import Floats, Mask
-from glassdesk.records.views import Bars, Chart, Heat, Plot, Series, Table, View
+from glassdesk.records.views import Bars, Chart, Heat, Pairs, Plot, Series, Table, View
 from glassdesk.tui.drawing import Line, agent_role, braille, left, signed_bar
 
 _SHADES = "·░▒▓█"
@@ -38,6 +38,8 @@ def _draw(chart: Chart, width: int, height: int) -> list[Line]:
     match chart:
         case Bars():
             return _bars(chart, width)
+        case Pairs():
+            return _pairs(chart, width)
         case Heat(digits=None):
             return _strips(chart, width)
         case Heat():
@@ -67,6 +69,20 @@ def _bars(chart: Bars, width: int) -> list[Line]:
         ]
         for label, value, amount, remark in zip(chart.labels, chart.values, amounts, remarks, strict=True)
     ]
+
+
+def _pairs(chart: Pairs, width: int) -> list[Line]:
+    names, longest = _label_width(chart.labels, width), np.nanmax(np.abs(chart.values)) or 1
+    amounts = [["–" if np.isnan(value) else signed(value, chart.digits) for value in row] for row in chart.values.T]
+    digits = max(len(amount) for row in amounts for amount in row) + 1
+    half = min(max(((width - names) // 2 - digits - 2) // 2, 2), 24)
+    heads = "".join(left(head, 2 * half).rstrip().center(2 * half + 1) + " " * (digits + 1) for head in chart.heads)
+    lines: list[Line] = [[(" " * names + heads, "strong")]]
+    for label, values, texts in zip(chart.labels, np.nan_to_num(chart.values.T), amounts, strict=True):
+        lines.append([(left(label, names - 1) + " ", "")])
+        for value, text in zip(values, texts, strict=True):
+            lines[-1] += [*signed_bar(value / longest, half), (f"{text:>{digits}} ", "")]
+    return lines
 
 
 def _shade(values: Floats, highest: float) -> list[str]:
@@ -125,7 +141,9 @@ def _plot(chart: Plot, width: int, height: int) -> list[Line]:
         step = max((height - 2) // len(chart.y_names), 1)
         ticks = [name * (not gap) for name in reversed(chart.y_names) for gap in range(step)][: 1 - step or None]
     else:
-        ticks = [_tick(high, high - low), *[""] * (min(height, 30) - 4), _tick(low, high - low)]
+        levels = np.linspace(high, low, height - 2)
+        labelled = np.linspace(0, height - 3, 2 + height // 10).round()
+        ticks = [_tick(level, high - low) * (row in labelled) for row, level in enumerate(levels)]
         if low < 0 < high and not ticks[row := round(high / (high - low) * (len(ticks) - 1))]:
             ticks[row] = "0"
     margin = _label_width(ticks, width)
@@ -137,13 +155,15 @@ def _plot(chart: Plot, width: int, height: int) -> list[Line]:
         return x, 1.5 + (high - series.y) / ((high - low) or 1) * (4 * rows - 4)
 
     roles = {series.name: agent_role(position) for position, series in enumerate(reversed(named))} | {"": "faint"}
-    marks = dict(zip(roles, _MARKS * len(roles), strict=False))
+    marks = dict(zip(roles, _MARKS * len(roles), strict=False)) | {s.name: s.mark for s in named if s.mark}
     layers = [(_dots(*place(series), series.joined, rows, columns), roles[series.name]) for series in chart.series]
     marked = {}
-    for position, series in enumerate(reversed(named)):  # Staggered, since lines often end at the same point.
-        x, y = (values[max(-1 - position * -(-len(values) // 8), -len(values))] for values in place(series))
-        if np.isfinite(x + y):
-            marked[int(y + 0.5) // 4, int(x + 0.5) // 2] = marks[series.name], roles[series.name]
+    for position, series in reversed([*enumerate(reversed(named))]):
+        # Staggered, since lines often end at the same point.
+        end = len(series.x) - 1 - position * -(-len(series.x) // 8) * (not series.mark)
+        points = np.column_stack(place(series))[slice(None) if series.mark and not series.joined else [max(end, 0)]]
+        for x, y in (points[np.isfinite(points).all(axis=1)] + 0.5).astype(int).tolist():
+            marked[y // 4, x // 2] = marks[series.name], roles[series.name]
     canvas = braille(layers, marked)
     lines: list[Line] = [
         [

@@ -108,6 +108,9 @@ class Cursor:
         moved = self.moved(method=cycled(list(METHODS), self.place.method, step))
         return moved if moved.question.method == moved.place.method else moved.next_method(step)
 
+    def on_other_subject(self) -> "Cursor":
+        return self.moved(on_preference=not self.place.on_preference)
+
     def for_other_audience(self) -> "Cursor":
         return self.moved(audience="novice" if self.expert else "expert")
 
@@ -126,7 +129,7 @@ class Cursor:
             *(self.stepped(days) for days in (1, 2, -1, 3)),
             self.next_agent(1),
             self.next_ticker(1),
-            self.moved(on_preference=not self.place.on_preference),
+            self.on_other_subject(),
             *filter(None, [self.next_switch(1)]),
             self.next_agent(-1),
             self.next_ticker(-1),

@@ -10,8 +10,6 @@ from glassdesk.records.arrays import Floats, Ints, Mask
 
 Span = tuple[str, str]
 Line = list[Span]
-Hint = tuple[int, str, str]
-"""How readily it is left out, a key, and what that does."""
 
 AGENT_COLOURS = 6
 _BRAILLE_DOTS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
@@ -35,10 +33,6 @@ def fitted(parts: list[tuple[int, Line]], width: int, gap: int) -> Line:
     return [(" ", ""), *(span for _, part in parts for span in (*part, (" " * gap, "")))]
 
 
-def hint_line(hints: Sequence[Hint], width: int) -> Line:
-    return fitted([(rank, [(key, "accent"), (f" {verb}", "faint")]) for rank, key, verb in hints], width, 2)
-
-
 def tab_line(name: str, tabs: Sequence[str], chosen: str, remark: str, width: int) -> Line:
     parts: list[tuple[int, Line]] = [
         (0, [(f"[{number} {tab}]", "accent") if tab == chosen else (f"{number} {tab}", "faint")])
@@ -59,6 +53,13 @@ def window(length: int, selected: int, room: int) -> range:
     """The rows to show so that the selected one is near the middle."""
     start = min(max(selected - (room - 1) // 2, 0), max(length - room, 0))
     return range(start, min(start + room, length))
+
+
+def spread(heights: Mapping[str, int], rows: int) -> dict[str, int]:
+    """A row for each name, which come from the top down, as near its dot row as can be."""
+    names = list(heights)[:rows]
+    placed = np.maximum.accumulate([heights[name] // 4 - rank for rank, name in enumerate(names)])
+    return dict(zip(names, (placed.clip(max=rows - len(names)) + np.arange(len(names))).tolist(), strict=True))
 
 
 def merged(cells: Sequence[Span]) -> Line:

@@ -20,11 +20,11 @@ def share_rejected(name):
     return sum(bool(find_fault(briefs[reply["brief"]], reply["reply"])) for reply in replies) / len(replies)
 
 
-@pytest.mark.parametrize("name", ["faults-1", "faults-2"])
+@pytest.mark.parametrize("name", ["faults-1", "faults-2", "faults-3"])
 def test_planted_faults_are_caught(name):
     assert share_rejected(name) >= 0.99
 
 
-@pytest.mark.parametrize("name", ["faithful-1", "faithful-2"])
+@pytest.mark.parametrize("name", ["faithful-1", "faithful-2", "faithful-3"])
 def test_faithful_replies_pass(name):
     assert share_rejected(name) <= 0.05

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from glassdesk.formats import digits_for, number, plain, signed
-from glassdesk.records.views import Bars, Chart, Document, Heat, Plot, Table
+from glassdesk.records.views import Bars, Chart, Document, Heat, Pairs, Plot, Table
 
 POINTS = 6
 """Shown of each line, and of each row of a heat map over time."""
@@ -55,6 +55,8 @@ def _as_table(chart: Chart) -> Table:
             return Table(
                 chart.caption, [["", *header], *([name, *row] for name, row in zip(chart.rows, cells, strict=True))]
             )
+        case Pairs():
+            return _as_table(Heat(chart.caption, chart.labels, chart.heads, chart.values.T, chart.digits))
         case Plot():
             return _points(chart)
     return chart

@@ -10,6 +10,7 @@ from glassdesk.formats import count, signed
 from glassdesk.records.session import EQUAL_WEIGHT, YOU, Action
 from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.drawing import Line, agent_role, left, signed_bar, window
+from glassdesk.tui.keys import keyed
 from glassdesk.tui.panes.base import Moved, Pane
 
 
@@ -22,7 +23,8 @@ class AgentsPane(Pane):
         f"account, and the bar is full at {FULL_BAR} bp. Other actions, such as STOP, are rules that overrode it. "
         "The return is from the first day to today; a * marks an agent that is, or may be, in-sample. Equal weight "
         "buys the same amount of everything once and holds it. A thesis or imported agent always trades as it "
-        "proposes, and its stay or switch is only advice. ! marks a flagged decision (f) and ¶ one with notes (o)."
+        "proposes, and its stay or switch is only advice. ! marks a flagged decision (<flag>) and ¶ one with "
+        "notes (<notes>)."
     )
     _rows: dict[int, str]
 
@@ -82,7 +84,8 @@ class AgentsPane(Pane):
         for name in card.baselines:
             text = self._own_choice() if name == YOU else card.label(name) + ", buy and hold" * (name == EQUAL_WEIGHT)
             lines.append([("  " + left(text, width - 10), "faint" * (name != YOU)), (self.result(name).rjust(8), "")])
-        return lines + [[("  You: press y to play along", "faint")]] * (YOU not in card.baselines)
+        invitation = keyed(self).with_keys("  You: press <play_along> to play along")
+        return lines + [[(invitation, "faint")]] * (YOU not in card.baselines)
 
     def _own_choice(self) -> str:
         session, day = self.cursor.session, self.cursor.day

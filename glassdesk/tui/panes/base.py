@@ -2,9 +2,11 @@
 
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual.content import Content
+from textual.events import Click
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
@@ -53,6 +55,14 @@ class Lines(Widget):
             self.refresh(*(Region(0, row, width, 1) for row in changed))
         self._lines, self._width = lines, width
 
+    def text_at(self, event: Click) -> str:
+        """Of the span that was clicked."""
+        x, y = event.get_content_offset_capture(self)
+        for text, _ in self._lines[y] if 0 <= y < len(self._lines) else ():
+            if (x := x - cell_len(text)) < 0:
+                return text
+        return ""
+
     def on_resize(self) -> None:
         self._lines = []
         self.redraw()
@@ -91,7 +101,7 @@ class Follower(Lines):
 class Pane(Follower, can_focus=True):
     NUMBER: ClassVar[int]
     GUIDE: ClassVar[str]
-    """How to read the pane, for the help screen."""
+    """How to read the pane, for the help screen. `<id>` stands for that action's key."""
     _titles = "", ""
 
     def titles(self) -> tuple[str, str]:

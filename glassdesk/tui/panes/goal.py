@@ -6,10 +6,10 @@ from glassdesk.formats import count, number, percent, short_amount, signed
 from glassdesk.records.goal import INFLATION, LAST_RETURN, Goal
 from glassdesk.records.session import Action
 from glassdesk.tui.cursor import Cursor
-from glassdesk.tui.drawing import Line, agent_role, dot_rows, fitted, hint_line, left, line_chart, merged, window
+from glassdesk.tui.drawing import Line, agent_role, dot_rows, left, line_chart, merged, window
 from glassdesk.tui.panes.agents import AgentsPane
+from glassdesk.tui.panes.header import Header
 from glassdesk.tui.panes.orders import OrdersPane
-from glassdesk.tui.panes.status import Header, Hints
 from glassdesk.tui.panes.value import MARGIN, ValuePane
 
 _ACTIONS = {Action.STAY: "stay", Action.SWITCH: "SWITCH", Action.ALWAYS: "chooses anew"}
@@ -21,10 +21,10 @@ def _goal(cursor: Cursor) -> Goal:
 
 
 class GoalHeader(Header):
-    def draw(self, width: int, height: int) -> list[Line]:
+    def parts(self) -> list[tuple[int, Line]]:
         session, day = self.cursor.session, self.cursor.day
         card, date, years = session.card, session.date_of(day), _goal(self.cursor).years
-        parts: list[tuple[int, Line]] = [
+        return [
             (7, [("Glassdesk", "accent")]),
             (4, [(card.name, "")]),
             (3, [(card.source, "faint")]),
@@ -35,26 +35,6 @@ class GoalHeader(Header):
             (6, [("inflation: ", "faint"), (f"{number(session.features.market[INFLATION][day])}%", "")]),
             (5, [(self.cursor.place.audience or "", "accent")]),
         ]
-        return [fitted(parts, width, 3 if width > 100 else 2)]
-
-
-class GoalHints(Hints):
-    def draw(self, width: int, height: int) -> list[Line]:
-        hints = [
-            (1, "←→", "year"),
-            (2, "↑↓", "select"),
-            (3, "n", "next switch"),
-            (4, "p", "asset" if self.cursor.place.on_preference else "stay/switch"),
-            (2, "e", "novice" if self.cursor.expert else "expert"),
-            (0, "space", "pause") if self.pace else (6, "space", "play"),
-            (5, "d", "your mix"),
-            (3, "b", "compare"),
-            (5, "v", "scenarios"),
-            (7, "s", "sessions"),
-            (0, "?", "help"),
-            (1, "q", "quit"),
-        ]
-        return [hint_line(hints, width)]
 
 
 class PlannersPane(AgentsPane):

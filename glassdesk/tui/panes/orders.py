@@ -19,7 +19,7 @@ class OrdersPane(Pane):
         "The share of the account that each ticker has now, and the share in the agent's proposal, with the biggest "
         "changes first. Orders go out only when the proposal is adopted. Their share counts are estimates, because "
         "an order is sized when it fills. A fill shows on the day it happens. The bars follow the day's biggest "
-        "change until you pick a ticker; Esc lets go of it again."
+        "change until you pick a ticker; <back> lets go of it again."
     )
     _rows: dict[int, str]
 

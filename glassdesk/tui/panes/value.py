@@ -1,29 +1,37 @@
 """Pane 2: every account's value up to today."""
 
 import numpy as np
+from textual.events import Click
 
 from glassdesk.formats import number, signed
 from glassdesk.records.arrays import Ints
 from glassdesk.records.features import MARKET_REGIME
 from glassdesk.records.session import EQUAL_WEIGHT, YOU, Action
-from glassdesk.tui.drawing import Line, agent_role, dot_rows, line_chart, merged
-from glassdesk.tui.panes.base import Pane
+from glassdesk.tui.drawing import Line, agent_role, dot_rows, line_chart, merged, spread
+from glassdesk.tui.panes.base import Moved, Pane
 
 LEAST_DAYS = 40
 """The chart starts this wide, so that the first days are not stretched across it."""
-MARGIN = 7
+MARGIN, NAME_WIDTH = 7, 7
 _REGIME_CELLS = {1: ("↑", "up"), 0: ("·", "faint"), -1: ("↓", "down")}
 
 
 class ValuePane(Pane):
     NUMBER = 2
     GUIDE = (
-        "The chosen agent's return from the first day up to today, and never beyond, with equal weight's in grey "
-        "and yours in bold. "
-        "A tall or zoomed pane adds the other agents, in their colours from pane 1. In the first strip ◆ is a day "
-        "when the agent took up its proposal and × a turbulence stop; otherwise, the taller the block, the more it "
-        "preferred to stay. The second strip is the market regime: ↑ bull, ↓ bear, · sideways."
+        "The chosen agent's return from the first day up to today, and never beyond, beside equal weight's (=) and "
+        "yours. Each line ends in its name or its initial. A tall or zoomed pane adds the other agents. A double click "
+        "goes back to that day. In the first strip ◆ is a day when the agent took up its proposal and × a turbulence "
+        "stop; otherwise, the taller the block, the more it preferred to stay. The second strip is the market regime: "
+        "↑ bull, ↓ bear, · sideways."
     )
+
+    _days: Ints = np.array([], int)
+    """The first in each of the chart's columns."""
+
+    def on_click(self, event: Click) -> None:
+        if (offset := event.get_content_offset(self)) and 0 <= offset.x - MARGIN < len(self._days) and event.chain > 1:
+            self.post_message(Moved(self.cursor.moved(day=min(int(self._days[offset.x - MARGIN]), self.cursor.day))))
 
     def titles(self) -> tuple[str, str]:
         cursor, card = self.cursor, self.cursor.session.card
@@ -35,7 +43,8 @@ class ValuePane(Pane):
 
     def draw(self, width: int, height: int) -> list[Line]:
         cursor, session = self.cursor, self.cursor.session
-        columns, has_axis = width - MARGIN, height >= 8
+        names = NAME_WIDTH if width > 44 else 1
+        columns, has_axis = width - MARGIN - names, height >= 8
         rows = height - 2 - has_axis
         if columns < 4 or rows < 1:
             return []
@@ -51,12 +60,16 @@ class ValuePane(Pane):
         values = {name: session.tracks[name].value for name in roles}
         growth = {name: np.interp(moments, days, 100 * (v[days] / v[0] - 1)) for name, v in values.items()}
         low, high = min(map(np.min, growth.values())), max(1.0, *map(np.max, growth.values()))
-        chart = line_chart([(dot_rows(growth[name], low, high, rows), roles[name]) for name in roles], columns, rows)
+        dots, drawn = {name: dot_rows(growth[name], low, high, rows) for name in roles}, (len(moments) + 1) // 2
+        chart = line_chart([(dots[name], roles[name]) for name in roles], drawn, rows)
+        ends = {name: dots[name][-1] for name in sorted(roles, key=lambda name: -growth[name][-1])}
+        for name, row in spread(ends, rows).items():
+            chart[row].append((("= equal" if name == EQUAL_WEIGHT else session.card.label(name))[:names], roles[name]))
         ticks = {rows - 1: low, 0: high}
         lines = [
             [(_tick(ticks[row]) if row in ticks else " " * MARGIN, "faint"), *line] for row, line in enumerate(chart)
         ]
-        edges = np.rint(np.linspace(0, span, columns + 1)).astype(int)[: (len(moments) + 1) // 2]
+        edges = self._days = np.rint(np.linspace(0, span, columns + 1)).astype(int)[:drawn]
         lines += self._strips_under(edges)
         if has_axis:
             first, today = str(session.date_of(0)), str(session.date_of(cursor.day))

@@ -8,6 +8,7 @@ from glassdesk.records.explanation import METHODS, TRUST_LEVELS, TYPICAL, Attrib
 from glassdesk.records.session import Action
 from glassdesk.tui.charts import paragraph
 from glassdesk.tui.drawing import Line, left, signed_bar
+from glassdesk.tui.keys import keyed
 from glassdesk.tui.panes.base import Pane
 
 _ENDS = {"percent": ("less", "more"), "shares": ("sell", "buy"), "bp": ("switch", "stay"), "points": ("switch", "stay")}
@@ -16,13 +17,13 @@ _ENDS = {"percent": ("less", "more"), "shares": ("sell", "buy"), "bp": ("switch"
 class WhyPane(Pane):
     NUMBER = 4
     GUIDE = (
-        "How far each input moved the output away from the reference: a typical training day, or the day of the "
-        "last switch (r). The output is a ticker's share of the proposal, in points of percent, or the preference in "
-        "bp (p). The reference and the bars add up to it, as the bottom edge shows. Today's value of each input is "
-        "in brackets. The bars are Shapley values unless you choose another method (m), and ± is their sampling "
-        "error. The dots on the bottom edge test these very bars by masking the leading inputs: ●●● if the bars "
-        "predict 70% of what that does, ●●○ for 40%, and ●○○ for less, which means that the inputs act together "
-        "more than one by one. Where a conditional value differs from the ordinary one, ≠ gives that."
+        "How far each input moved the output away from the reference: a typical training day, or the day of the last "
+        "switch (<reference>). The output is a ticker's share of the proposal, in points of percent, or the preference "
+        "in bp (<subject>). The reference and the bars add up to it, as the bottom edge shows. Today's value of each "
+        "input is in brackets. The bars are Shapley values unless you choose another method (<next_method>), and ± is "
+        "their sampling error. The dots on the bottom edge test these very bars by masking the leading inputs: ●●● if "
+        "the bars predict 70% of what that does, ●●○ for 40%, and ●○○ for less, which means that the inputs act "
+        "together more than one by one. Where a conditional value differs from the ordinary one, ≠ gives that."
     )
     marked: tuple[str, ...] = ()
     """The bars that the chosen sentence rests on."""
@@ -63,7 +64,8 @@ class WhyPane(Pane):
             why = "The plan is over." if self.cursor.session.card.goal else "It has no price today, or too few so far."
             return [[(f" {why}", "faint")]]
         if found.has_no_gradient:
-            return paragraph("The gradient is zero: no small change moves it. Press m for another method.", width)
+            advice = keyed(self).with_keys("Press <next_method> for another method.")
+            return paragraph(f"The gradient is zero: no small change moves it. {advice}", width)
         has_heading = height > 7
         room = height - has_heading - bool(found.residual)
         kept = sorted(found.bars, key=lambda bar: bar.feature not in self.marked)[

@@ -6,6 +6,7 @@ from glassdesk.records.explanation import BUILT_IN, Explanation, Sentence
 from glassdesk.records.telling import ZERO_SHOT, Telling
 from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.drawing import Line, Span, left, merged
+from glassdesk.tui.keys import keyed
 from glassdesk.tui.panes.base import Pane
 
 LONGEST_LINE = 150
@@ -14,9 +15,10 @@ LONGEST_LINE = 150
 class WordsPane(Pane):
     NUMBER = 5
     GUIDE = (
-        "The decision, the main reasons from the bars, and the orders. Press e for the other audience, c for other "
-        "ways to tell it, and i to ask a question. Here ↑ and ↓ pick a sentence, and pane 4 marks the bar that it "
-        "rests on. Every statement comes from what was recorded at today's close. None is advice or a forecast."
+        "The decision, the main reasons from the bars, and the orders. Press <audience> for the other audience, "
+        "<narration> for other ways to tell it, and <ask> to ask a question. Here <up> and <down> pick a sentence, and "
+        "pane 4 marks the bar that it rests on. Every statement comes from what was recorded at today's close. None is "
+        "advice or a forecast."
     )
     telling: Telling | None = None
     _is_cut = False
@@ -38,7 +40,9 @@ class WordsPane(Pane):
         request, author = self.cursor.request, self.telling.author if self.telling else BUILT_IN
         parts = [request.audience, *[request.asked or request.mode] * (request.mode != ZERO_SHOT)]
         parts += [f"{author}, checked"] * (author != BUILT_IN)
-        return " · ".join(["In words", *parts]), "more: press 5, then ↓" * self._is_cut
+        return " · ".join(["In words", *parts]), keyed(self).with_keys(
+            "more: press <pane_5>, then <down>"
+        ) if self._is_cut else ""
 
     def select(self, step: int) -> Cursor:
         chosen = -1 if self.cursor.sentence is None else self.cursor.sentence

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from textual import work
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
 
 from glassdesk.desk.auditing import AUDIT_METHODS, GROUPINGS, LAYERS, VIEWS, Lens, audit
@@ -13,7 +13,8 @@ from glassdesk.records.audit import Audit
 from glassdesk.records.explanation import KERNEL_SHAP, METHODS
 from glassdesk.records.views import View
 from glassdesk.tui.cursor import Cursor, cycled
-from glassdesk.tui.drawing import Hint, Line, tab_line
+from glassdesk.tui.drawing import Line, tab_line
+from glassdesk.tui.keys import Hint, bind, numbered
 from glassdesk.tui.screens.period import PeriodScreen
 from glassdesk.tui.screens.sheet import Sheet
 from glassdesk.tui.screens.work import attempt
@@ -36,22 +37,22 @@ class AuditScreen(Sheet):
         "exactly. Controller checks whether the gains that it expected from switching came true."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,l", "turn(1)", "Next view", id="next_view"),
-        Binding("left,h", "turn(-1)", "Previous view", id="previous_view"),
-        Binding("m", "method(1)", "Next method", id="next_method"),
-        Binding("M", "method(-1)", "Previous method", id="previous_method"),
-        Binding("g", "grouping", "Group by indicator, motif, feature or ticker", id="grouping"),
-        Binding("p", "subject", "The proposals or the preference", id="subject"),
-        Binding("f", "feature", "Next feature in the dependence plot", id="feature"),
-        Binding("a", "agent(1)", "Next agent", id="next_agent"),
-        Binding("A", "agent(-1)", "Previous agent", id="previous_agent"),
-        Binding("enter", "everyone", "Audit all of the agents", id="audit_all"),
-        Binding("t", "ticker(1)", "Next ticker", id="next_ticker"),
-        Binding("T", "ticker(-1)", "Previous ticker", id="previous_ticker"),
-        Binding("right_square_bracket", "day(1)", "Highlight the next day", id="later"),
-        Binding("left_square_bracket", "day(-1)", "Highlight the previous day", id="earlier"),
-        Binding("d", "period", "Choose the days", id="period"),
-        *(Binding(str(number + 1), f"layer({number})", show=False) for number in range(len(LAYERS))),
+        bind("next_view", "right,l", "turn(1)", "Next view"),
+        bind("previous_view", "left,h", "turn(-1)", "Previous view"),
+        bind("next_method", "m", "method(1)", "Next method"),
+        bind("previous_method", "M", "method(-1)", "Previous method"),
+        bind("grouping", "g", "grouping", "Group by indicator, motif, feature or ticker"),
+        bind("subject", "p", "subject", "The proposals or the preference"),
+        bind("feature", "f", "feature", "Next feature in the dependence plot"),
+        bind("next_agent", "a", "agent(1)", "Next agent"),
+        bind("previous_agent", "A", "agent(-1)", "Previous agent"),
+        bind("audit_all", "enter", "everyone", "Audit all of the agents"),
+        bind("next_ticker", "t", "ticker(1)", "Next ticker"),
+        bind("previous_ticker", "T", "ticker(-1)", "Previous ticker"),
+        bind("later", "right_square_bracket", "day(1)", "Highlight the next day"),
+        bind("earlier", "left_square_bracket", "day(-1)", "Highlight the previous day"),
+        bind("period", "d", "period", "Choose the days"),
+        *numbered("tab", list(LAYERS)),
     ]
 
     def __init__(self, workspace: Workspace, cursor: Cursor, audits: dict[str, Audit]) -> None:
@@ -72,25 +73,25 @@ class AuditScreen(Sheet):
     def heading(self, width: int) -> Line:
         return tab_line("Audit", list(LAYERS), self._layer, self.cursor.period(self._lens.audit.days), width)
 
-    def hints(self) -> list[Hint]:
+    def own_hints(self) -> list[Hint]:
         lens, page = self._lens, self._page
         some = len(lens.audits) < len(self.cursor.agents)
         return [
-            (0, "←→", "view"),
-            *[(0, "enter", "audit all")] * (page == "agents" and some),
-            *[(1, "f", "feature")] * (page == "dependence"),
-            *[(1, "t", "ticker"), (2, "[ ]", "day")] * (page in _WITH_TICKER),
-            (1, "a", "agent"),
-            (2, "m", METHODS[lens.method]),
-            *[(2, "g", f"by {lens.grouping}"), (4, "p", "stay/switch")] * (self._layer == "Drivers"),
-            (3, "d", "days"),
+            (0, "previous_view next_view", "view"),
+            *[(0, "audit_all", "audit all")] * (page == "agents" and some),
+            *[(1, "feature", "feature")] * (page == "dependence"),
+            *[(1, "next_ticker", "ticker"), (2, "earlier later", "day")] * (page in _WITH_TICKER),
+            (1, "next_agent", "agent"),
+            (2, "next_method", METHODS[lens.method]),
+            *[(2, "grouping", f"by {lens.grouping}"), (4, "subject", "stay/switch")] * (self._layer == "Drivers"),
+            (3, "period", "days"),
         ]
 
     def action_turn(self, step: int) -> None:
         self._page = cycled(list(VIEWS), self._page, step)
         self.show(from_top=True)
 
-    def action_layer(self, position: int) -> None:
+    def action_tab(self, position: int) -> None:
         self._page = next(iter(list(LAYERS.values())[position]))
         self.show(from_top=True)
 

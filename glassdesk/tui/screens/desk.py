@@ -8,10 +8,9 @@ from typing import ClassVar
 
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.message import Message
-from textual.screen import Screen
 from textual.timer import Timer
 
 from glassdesk.desk.explaining import Explainer
@@ -19,18 +18,23 @@ from glassdesk.desk.workspace import Workspace
 from glassdesk.records.explanation import LAST_SWITCH, TYPICAL, Explanation, Question
 from glassdesk.records.session import Place, Session
 from glassdesk.tui.cursor import Cursor
+from glassdesk.tui.keys import Hint, KeyedScreen
 from glassdesk.tui.panes.agents import AgentsPane
 from glassdesk.tui.panes.base import Follower, Moved, Pane
+from glassdesk.tui.panes.header import Header
+from glassdesk.tui.panes.hints import HintBar
 from glassdesk.tui.panes.orders import OrdersPane
-from glassdesk.tui.panes.status import Header, Hints
+from glassdesk.tui.panes.tour import ROWS, Tour
 from glassdesk.tui.panes.value import ValuePane
 from glassdesk.tui.panes.why import WhyPane
 from glassdesk.tui.panes.words import LONGEST_LINE, WordsPane
 from glassdesk.tui.prefetch import Prefetcher
+from glassdesk.tui.screens.desk_actions import ACTIONS, trading_hints
 from glassdesk.tui.telling import Teller
 
-Parts = tuple[type[Header], type[Pane], type[Pane], type[Pane], type[Hints]]
-PAGE_DAYS = 20
+Parts = tuple[type[Header], type[Pane], type[Pane], type[Pane]]
+TYPE_AHEAD_SECONDS = 0.5
+"""The longest that later keys wait for a dialog to open."""
 LONG_NOTE = 760
 """Characters in an expert's note on a day with orders."""
 
@@ -45,74 +49,49 @@ class Told(Message):
     """The teller has new words."""
 
 
-class DeskScreen(Screen[None]):
-    PARTS: ClassVar[Parts] = Header, AgentsPane, ValuePane, OrdersPane, Hints
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,l", "step(1)", "Next day", id="next_day"),
-        Binding("left,h", "step(-1)", "Previous day", id="previous_day"),
-        Binding("pagedown", f"step({PAGE_DAYS})", f"{PAGE_DAYS} days on", id="page_on"),
-        Binding("pageup", f"step({-PAGE_DAYS})", f"{PAGE_DAYS} days back", id="page_back"),
-        Binding("home,g", "step(-1000000)", "First day", id="first_day"),
-        Binding("end,G", "step(1000000)", "Last day", id="last_day"),
-        Binding("n", "switch(1)", "Next switch", id="next_switch"),
-        Binding("N", "switch(-1)", "Previous switch", id="previous_switch"),
-        Binding("slash", "tool('go_to')", "Go to a date, ticker or agent", id="go_to"),
-        Binding("space", "play", "Play or pause", id="play"),
-        Binding("plus,equals_sign", "pace(2)", "Play faster", id="faster"),
-        Binding("minus", "pace(0.5)", "Play slower", id="slower"),
-        Binding("down,j", "select(1)", "Next row in the pane", id="down"),
-        Binding("up,k", "select(-1)", "Previous row in the pane", id="up"),
-        Binding("a", "agent(1)", "Next agent", id="next_agent"),
-        Binding("A", "agent(-1)", "Previous agent", id="previous_agent"),
-        Binding("t", "ticker(1)", "Next ticker", id="next_ticker"),
-        Binding("T", "ticker(-1)", "Previous ticker", id="previous_ticker"),
-        Binding("p", "subject", "Explain the ticker or the preference", id="subject"),
-        Binding("r", "reference", "Compare with typical or the last switch", id="reference"),
-        Binding("m", "method(1)", "Next method for the bars", id="next_method"),
-        Binding("M", "method(-1)", "Previous method for the bars", id="previous_method"),
-        Binding("w", "tool('what_if')", "What if an input were different", id="what_if"),
-        Binding("u", "tool('audit')", "Audit the agent", id="audit"),
-        Binding("e", "audience", "Novice or expert", id="audience"),
-        Binding("c", "tool('narration')", "How the decision is told, and by whom", id="narration"),
-        Binding("i", "tool('narration', 'ask')", "Ask about this decision", id="ask"),
-        Binding("z", "zoom", "Zoom the pane", id="zoom"),
-        Binding("escape", "back", "Unzoom, or let go of the ticker", id="back"),
-        Binding("b", "tool('scoreboard')", "Scoreboard", id="scoreboard"),
-        Binding("x", "tool('export')", "Export", id="export"),
-        Binding("v", "tool('review')", "Review the profit, and search", id="review"),
-        Binding("o", "tool('notes')", "Notes on this decision", id="notes"),
-        Binding("f", "tool('notes', 'flag')", "Flag or unflag this decision", id="flag"),
-        Binding("y", "tool('play_along')", "Play along: your own choice", id="play_along"),
-        Binding("d", "tool('advice')", "Ask the agent about your own allocation", id="advise"),
-        Binding("D", "tool('patience')", "The patience dial: how often it acts", id="patience"),
-        Binding("P", "tool('paper_step')", "Bring the paper account up to date", id="paper_step"),
-        Binding("V", "tool('export', 'verify')", "Verify the session", id="verify"),
-        Binding("R", "tool('rating')", "Rate this explanation", id="rate"),
-        Binding("s", "app.sessions", "Sessions", id="sessions"),
-        Binding("question_mark,f1", "tool('help')", "Help", id="help"),
-        *(Binding(str(number), f"pane({number})", show=False) for number in range(1, 6)),
-    ]
+class DeskScreen(KeyedScreen[None]):
+    PARTS: ClassVar[Parts] = Header, AgentsPane, ValuePane, OrdersPane
+    BINDINGS: ClassVar[list[BindingType]] = ACTIONS
 
-    def __init__(self, workspace: Workspace, session: Session, place: Place) -> None:
+    def __init__(self, workspace: Workspace, session: Session, place: Place, with_tour: bool = False) -> None:
         super().__init__()
         self._workspace = workspace
         self.cursor = Cursor(session, replace(place, audience=place.audience or workspace.settings.app.audience))
-        self._explainer = Explainer(workspace, session)
-        self._prefetcher = Prefetcher(self._explainer, lambda *news: self.post_message(Explained(*news)))
+        self.explainer = Explainer(workspace, session)
+        self._prefetcher = Prefetcher(self.explainer, lambda *news: self.post_message(Explained(*news)))
         self._pace = workspace.settings.app.days_per_second
         self._player: Timer | None = None
-        self.teller = Teller(workspace, self._explainer, lambda: self.post_message(Told()))
+        self.teller = Teller(workspace, self.explainer, lambda: self.post_message(Told()))
         self._why, self._words = WhyPane(self.cursor), WordsPane(self.cursor)
-        self._panes: list[Pane] = [kind(self.cursor) for kind in self.PARTS[1:4]]
+        self._panes: list[Pane] = [kind(self.cursor) for kind in self.PARTS[1:]]
         self._panes += [self._why, self._words]
-        self._header, self._hints = self.PARTS[0](self.cursor), self.PARTS[4](self.cursor)
+        self._header, self._tour, self._hints = self.PARTS[0](self.cursor), Tour(), HintBar()
+        self._tour.go_to(0 if with_tour else None)
 
     def compose(self) -> ComposeResult:
         yield self._header
         yield Horizontal(*self._panes[:2], id="top")
         yield Horizontal(*self._panes[2:4], id="middle")
         yield self._panes[4]
+        yield self._tour
         yield self._hints
+
+    def own_hints(self) -> list[Hint]:
+        return trading_hints(self.cursor)
+
+    def hints(self) -> list[Hint]:
+        touring = [(0, "open", "go on"), (0, "back", "end the tour")] * (self._tour.stop is not None)
+        return [
+            *touring,
+            *self.own_hints(),
+            (2, "audience", "novice" if self.cursor.expert else "expert"),
+            *[(0, "play", "pause"), (0, "faster slower", f"{self._pace:g} a second")] * bool(self._player),
+            *[(4, "play", "play")] * (not self._player),
+            (8, "sessions", "sessions"),
+            (1, "palette", "all actions"),
+            (0, "help", "help"),
+            (1, "quit", "quit"),
+        ]
 
     def on_mount(self) -> None:
         self.call_after_refresh(lambda: self.move(self.cursor))
@@ -127,9 +106,9 @@ class DeskScreen(Screen[None]):
         rows = len(self.cursor.agents) + (not self.cursor.session.card.goal)
         top = min(max(rows + 2, 7), 8) if height < 28 else max(min(accounts + 3, height // 3), 8, (height - 6) // 3)
         self.query_one("#top").styles.height = top
-        self._panes[4].styles.height = (
-            7 if height < 28 else min(2 - LONG_NOTE // -min(width, LONGEST_LINE), height // 4)
-        )
+        roomy = min(2 - LONG_NOTE // -min(width, LONGEST_LINE), height // 4)
+        self._panes[4].styles.height = 7 - ROWS * (self._tour.stop is not None) if height < 28 else roomy
+        self._header.redraw()
 
     def on_screen_suspend(self) -> None:
         self._pause()
@@ -139,15 +118,16 @@ class DeskScreen(Screen[None]):
         self.teller.follow(self.cursor.request)
 
     def move(self, cursor: Cursor) -> None:
-        self.cursor, self._explainer.session = cursor, cursor.session
-        self._show([self._header, *self._panes[:4], self._hints], self._explainer.known(cursor.question))
+        self.cursor, self.explainer.session = cursor, cursor.session
+        self._show([self._header, *self._panes[:4]], self.explainer.known(cursor.question))
+        self._hints.redraw()
         self._prefetcher.follow(cursor)
         self.teller.follow(cursor.request, may_ask=not self._player)
 
     def use_writer(self, workspace: Workspace) -> None:
         """The one that this workspace's settings name."""
         self.teller.follow(None)
-        self.teller = Teller(workspace, self._explainer, lambda: self.post_message(Told()))
+        self.teller = Teller(workspace, self.explainer, lambda: self.post_message(Told()))
 
     def _show(self, parts: Sequence[Follower], explanation: Explanation | str | None) -> None:
         self._words.telling = self.teller.known(self.cursor.request)
@@ -167,7 +147,7 @@ class DeskScreen(Screen[None]):
         if message.question is None:
             self.notify(message.failure or "", title="Not saved", severity="error", markup=False)
         elif message.question == self.cursor.question and not isinstance(self._why.explanation, Explanation):
-            self._show([self._why], message.failure or self._explainer.known(message.question))
+            self._show([self._why], message.failure or self.explainer.known(message.question))
 
     def action_step(self, days: int) -> None:
         self.move(self.cursor.stepped(days))
@@ -189,7 +169,7 @@ class DeskScreen(Screen[None]):
         self.move(self.cursor.next_ticker(step))
 
     def action_subject(self) -> None:
-        self.move(self.cursor.moved(on_preference=not self.cursor.place.on_preference))
+        self.move(self.cursor.on_other_subject())
 
     def action_reference(self) -> None:
         self.move(self.cursor.moved(reference=LAST_SWITCH if self.cursor.place.reference == TYPICAL else TYPICAL))
@@ -202,9 +182,19 @@ class DeskScreen(Screen[None]):
     def action_method(self, step: int) -> None:
         self.move(self.cursor.next_method(step))
 
-    def action_pane(self, number: int) -> None:
+    def action_pane(self, position: int) -> None:
         self.minimize()
-        self._panes[number - 1].focus()
+        self.set_focus(self._panes[position])
+
+    def action_tour(self, stop: int | None = 0) -> None:
+        self._tour.go_to(stop)
+        self.action_pane(self._tour.stop or 0)
+        self.on_resize()
+        self._hints.redraw()
+
+    def action_onward(self) -> None:
+        if self._tour.stop is not None:
+            self.action_tour(self._tour.stop + 1)
 
     def action_zoom(self) -> None:
         if self.maximized:
@@ -213,7 +203,10 @@ class DeskScreen(Screen[None]):
             self.maximize(self.focused_pane, container=False)
 
     def action_back(self) -> None:
-        self.move(self.cursor.moved(ticker=None))
+        if self._tour.stop is None:
+            self.move(self.cursor.moved(ticker=None))
+        else:
+            self.action_tour(None)
 
     def action_play(self) -> None:
         if self._player:
@@ -222,7 +215,6 @@ class DeskScreen(Screen[None]):
         else:
             self.teller.follow(None)
             self._player = self.set_interval(1 / self._pace, self._play_a_day)
-            self._hints.pace = self._pace
             self._hints.redraw()
 
     def action_pace(self, factor: float) -> None:
@@ -231,7 +223,7 @@ class DeskScreen(Screen[None]):
             self._pause()
             self.action_play()
         else:
-            self.notify(f"Space plays {self._pace:g} step{'s' * (self._pace != 1)} a second.")
+            self.notify(f"It will play {self._pace:g} step{'s' * (self._pace != 1)} a second.")
 
     def _play_a_day(self) -> None:
         self.action_step(1)
@@ -241,15 +233,24 @@ class DeskScreen(Screen[None]):
     def _pause(self) -> None:
         if self._player:
             self._player.stop()
-            self._player = self._hints.pace = None
+            self._player = None
             self._hints.redraw()
 
+    async def action_tool(self, module: str, function: str = "run", *arguments: str) -> None:
+        """Later keys wait until the tool is done or its dialog can take them. Otherwise they would act on the desk."""
+        worker = self._use(module, function, arguments)
+        for _ in range(int(TYPE_AHEAD_SECONDS / 0.005)):
+            await asyncio.sleep(0.005)
+            top = self.app.screen
+            if worker.is_finished or (top is not self and top.is_mounted and (top.focused or not top.focus_chain)):
+                return
+
     @work(exclusive=True)
-    async def action_tool(self, module: str, function: str = "run") -> None:
+    async def _use(self, module: str, function: str, arguments: Sequence[str]) -> None:
         """Hand over to another screen's module, which may move the cursor. Loading it sooner would slow the start."""
         tool = getattr(import_module(f"{__package__}.{module}"), function)
         before = self.cursor
-        after = await tool(self, self._workspace, before)
+        after = await tool(self, self._workspace, before, *arguments)
         if after and after.session.card.name != before.session.card.name:
             self.app.switch_screen(type(self)(self._workspace, after.session, after.place))
         elif after:

@@ -76,7 +76,7 @@ class Dialog(ModalScreen[Result | None], Generic[Result]):
 class Page(Dialog[None]):
     """Something to read."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,f1,b,q", "close", "Close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,f1,f2,b,q", "close", "Close")]
     HINT = "↑↓ scroll · Esc closes"
 
     def on_mount(self) -> None:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
@@ -19,7 +19,7 @@ from glassdesk.records.progress import Report
 from glassdesk.records.session import Place, Session
 from glassdesk.records.views import View
 from glassdesk.tui.cursor import Cursor
-from glassdesk.tui.drawing import Hint
+from glassdesk.tui.keys import Hint, bind
 from glassdesk.tui.screens.dialog import AMOUNT, Dialog, amount, field, words
 from glassdesk.tui.screens.sheet import StillSheet
 from glassdesk.tui.screens.work import attempt
@@ -54,11 +54,11 @@ async def scenarios(desk: Screen[None], workspace: Workspace, cursor: Cursor) ->
 
 
 class ScenariosSheet(StillSheet):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "Open the scenario", id="open")]
+    BINDINGS: ClassVar[list[BindingType]] = [bind("open", "enter", "choose", "Open the scenario")]
     chosen: int | None = None
 
-    def hints(self) -> list[Hint]:
-        return [(0, "↑↓", "select"), (0, "enter", "open")]
+    def own_hints(self) -> list[Hint]:
+        return [(0, "up down", "select"), (0, "open", "open")]
 
     def action_choose(self) -> None:
         self.chosen = self.row

@@ -3,13 +3,12 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from textual.screen import Screen
-
 from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import CancelledError, GlassdeskError, RescaledError
 from glassdesk.formats import count, listed, plain
 from glassdesk.records.progress import Report
 from glassdesk.tui.cursor import Cursor
+from glassdesk.tui.screens.desk import DeskScreen
 from glassdesk.tui.screens.dialog import ChoiceScreen
 from glassdesk.tui.screens.work import perform
 
@@ -19,10 +18,12 @@ if TYPE_CHECKING:
 HEADING = "Paper step"
 
 
-async def run(desk: Screen[None], workspace: Workspace, cursor: Cursor) -> Cursor | None:
+async def run(desk: DeskScreen, workspace: Workspace, cursor: Cursor) -> Cursor | None:
     app, card = desk.app, cursor.session.card
     if not card.is_paper:
-        desk.notify("This is a backtest. For a paper account, press s and then n.")
+        desk.notify(
+            desk.with_keys("This is a backtest. For a paper account, press <sessions> and then n."), markup=False
+        )
         return None
     delisted: list[str] = []
     rescaled: list[str] = []

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from textual import work
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
 
 from glassdesk.desk.patience import PatienceDial, keep, patience_dial
@@ -11,7 +11,8 @@ from glassdesk.desk.workspace import Workspace
 from glassdesk.formats import plain
 from glassdesk.records.views import View
 from glassdesk.tui.cursor import Cursor
-from glassdesk.tui.drawing import Hint, Line, tab_line
+from glassdesk.tui.drawing import Line, tab_line
+from glassdesk.tui.keys import Hint, bind
 from glassdesk.tui.screens.sheet import Sheet
 from glassdesk.tui.screens.work import attempt
 
@@ -25,12 +26,12 @@ async def run(desk: Screen[None], workspace: Workspace, cursor: Cursor) -> Curso
 class PatienceScreen(Sheet):
     GUIDE = (
         "The same agent with each penalty for switching, on its validation days. Further right, it acts less often. "
-        "Enter stores the marked choice as a new version of the agent, for a new session to use."
+        "<open> stores the marked choice as a new version of the agent, for a new session to use."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,l", "turn(1)", "A higher penalty", id="raise"),
-        Binding("left,h", "turn(-1)", "A lower penalty", id="lower"),
-        Binding("enter", "keep", "Store this version", id="open"),
+        bind("raise", "right,l", "turn(1)", "A higher penalty"),
+        bind("lower", "left,h", "turn(-1)", "A lower penalty"),
+        bind("open", "enter", "keep", "Store this version"),
     ]
 
     def __init__(self, workspace: Workspace, cursor: Cursor, dial: PatienceDial) -> None:
@@ -43,8 +44,8 @@ class PatienceScreen(Sheet):
     def heading(self, width: int) -> Line:
         return tab_line("Patience", [], "", "· nothing here changes the session", width)
 
-    def hints(self) -> list[Hint]:
-        return [(0, "←→", "penalty"), (1, "enter", "keep this version")]
+    def own_hints(self) -> list[Hint]:
+        return [(0, "lower raise", "penalty"), (1, "open", "keep this version")]
 
     def action_turn(self, step: int) -> None:
         self._notch = min(max(self._notch + step, 0), len(self._dial.notches) - 1)

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from textual import work
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
 
 from glassdesk.desk.reviewing import Reviewer, search
@@ -11,7 +11,8 @@ from glassdesk.desk.workspace import Workspace
 from glassdesk.records.session import YOU
 from glassdesk.records.views import View
 from glassdesk.tui.cursor import Cursor, cycled
-from glassdesk.tui.drawing import Hint, Line, tab_line
+from glassdesk.tui.drawing import Line, tab_line
+from glassdesk.tui.keys import Hint, bind, numbered
 from glassdesk.tui.screens.dialog import QuestionScreen
 from glassdesk.tui.screens.period import PeriodScreen
 from glassdesk.tui.screens.sheet import Sheet
@@ -28,18 +29,18 @@ async def run(desk: Screen[None], workspace: Workspace, cursor: Cursor) -> Curso
 class ReviewScreen(Sheet):
     GUIDE = (
         "The review looks back at a range of days, from the close before the first to the close of the last. Profit "
-        "by ticker and by day is net of fees, and sums to the cent. Enter on a row opens its decision on the desk: "
+        "by ticker and by day is net of fees, and sums to the cent. <open> on a row opens its decision on the desk: "
         "for a gain or a loss, the one that opened the position."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,l", "turn(1)", "Next tab", id="next_view"),
-        Binding("left,h", "turn(-1)", "Previous tab", id="previous_view"),
-        Binding("enter", "open", "Open the decision", id="open"),
-        Binding("a", "account(1)", "Next agent", id="next_agent"),
-        Binding("A", "account(-1)", "Previous agent", id="previous_agent"),
-        Binding("d", "period", "Choose the days", id="period"),
-        Binding("slash", "search", "Search by ticker, date or note", id="go_to"),
-        *(Binding(str(number + 1), f"tab({number})", show=False) for number in range(6)),
+        bind("next_view", "right,l", "turn(1)", "Next tab"),
+        bind("previous_view", "left,h", "turn(-1)", "Previous tab"),
+        bind("open", "enter", "open", "Open the decision"),
+        bind("next_agent", "a", "account(1)", "Next agent"),
+        bind("previous_agent", "A", "account(-1)", "Previous agent"),
+        bind("period", "d", "period", "Choose the days"),
+        bind("go_to", "slash", "search", "Search by ticker, date or note"),
+        *numbered("tab", [f"tab {number}" for number in range(1, 7)]),
     ]
     READING_FIRST = True
 
@@ -54,9 +55,15 @@ class ReviewScreen(Sheet):
     def heading(self, width: int) -> Line:
         return tab_line("Review", list(self._views), self._tab, self.cursor.period(self._days), width)
 
-    def hints(self) -> list[Hint]:
-        rows = [(1, "↑↓", "select"), (0, "enter", "open")] * bool(self.view().links)
-        return [(0, "←→", "tab"), *rows, (1, "a", "agent"), (0, "d", "days"), (1, "/", "search")]
+    def own_hints(self) -> list[Hint]:
+        rows = [(1, "up down", "select"), (0, "open", "open")] * bool(self.view().links)
+        return [
+            (0, "previous_view next_view", "tab"),
+            *rows,
+            (1, "next_agent", "agent"),
+            (0, "period", "days"),
+            (1, "go_to", "search"),
+        ]
 
     def action_turn(self, step: int) -> None:
         self._tab = cycled(list(self._views), self._tab, step)

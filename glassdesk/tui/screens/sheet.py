@@ -5,16 +5,18 @@ from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.content import Content
-from textual.screen import Screen
+from textual.events import Click
 
 from glassdesk.formats import plain
 from glassdesk.records.views import Link, Table, View
 from glassdesk.tui.charts import draw_charts, paragraph
 from glassdesk.tui.cursor import Cursor
-from glassdesk.tui.drawing import Hint, Line, hint_line
+from glassdesk.tui.drawing import Line
+from glassdesk.tui.keys import Hint, KeyedScreen, bind
 from glassdesk.tui.panes.base import Lines
+from glassdesk.tui.panes.hints import HintBar
 
 LONGEST_LINE = 150
 
@@ -28,25 +30,26 @@ class Canvas(Lines):
         return self._draw(width, height)
 
 
-class Sheet(Screen[Cursor]):
+class Sheet(KeyedScreen[Cursor]):
     """It hands back the cursor, which its keys may have moved."""
 
     GUIDE: str
     READING_FIRST = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "scroll(1)", "Scroll down", id="down"),
-        Binding("up,k", "scroll(-1)", "Scroll up", id="up"),
-        Binding("pagedown", "scroll(10)", "A page down", id="page_on"),
-        Binding("pageup", "scroll(-10)", "A page up", id="page_back"),
-        Binding("e", "audience", "Novice or expert", id="audience"),
-        Binding("question_mark,f1", "help", "Help", id="help"),
-        Binding("escape", "close", "Back to the desk", id="back"),
+        bind("down", "down,j", "scroll(1)", "Scroll down"),
+        bind("up", "up,k", "scroll(-1)", "Scroll up"),
+        bind("page_on", "pagedown", "scroll(10)", "A page down"),
+        bind("page_back", "pageup", "scroll(-10)", "A page up"),
+        bind("audience", "e", "audience", "Novice or expert"),
+        bind("help", "question_mark,f1", "help", "Help"),
+        bind("back", "escape", "close", "Back to the desk"),
     ]
 
     def __init__(self, cursor: Cursor) -> None:
         super().__init__()
         self.cursor, self._view, self._top = cursor, View("", [], ""), 0
-        self.row = 0
+        self.row = self._first_link = 0
+        self._tab_bar = Canvas(lambda width, _: [self.heading(width)])
         self._charts, self._reading = Canvas(self._draw_charts, "charts"), Canvas(self._draw_reading, "reading")
 
     def view(self) -> View:
@@ -55,20 +58,34 @@ class Sheet(Screen[Cursor]):
     def heading(self, width: int) -> Line:
         raise NotImplementedError
 
-    def hints(self) -> list[Hint]:
+    def own_hints(self) -> list[Hint]:
         raise NotImplementedError
 
+    def hints(self) -> list[Hint]:
+        audience = 3, "audience", "novice" if self.cursor.expert else "expert"
+        return [*self.own_hints(), audience, (5, "palette", "all actions"), (0, "help", "help"), (0, "back", "back")]
+
     def compose(self) -> ComposeResult:
-        always = [(3, "e", "novice" if self.cursor.expert else "expert"), (0, "?", "help"), (0, "esc", "back")]
-        yield Canvas(lambda width, _: [self.heading(width)])
+        yield self._tab_bar
         yield from (self._charts, self._reading)[:: -1 if self.READING_FIRST else 1]
-        yield Canvas(lambda width, _: [hint_line([*self.hints(), *always], width)])
+        yield HintBar()
 
     def on_mount(self) -> None:
         self.show()
 
     def on_resize(self) -> None:
         self._reading.styles.height = 2 + max(len(self._draw_reading(self.size.width - 4, 0)), 3)
+
+    def on_click(self, event: Click) -> None:
+        """On a tab, or on a row. A second click on the row opens it."""
+        if event.widget is self._tab_bar and (tab := f"tab_{self._tab_bar.text_at(event)[:1]}") in self.actions:
+            self.performer(tab)()
+        elif event.widget is self._charts and (offset := event.get_content_offset(self._charts)):
+            row = offset.y + self._top - self._first_link
+            if self._view.links and row == self.row and "open" in self.actions:
+                self.performer("open")()
+            elif 0 <= row < len(self._view.links):
+                self.action_scroll(row - self.row)
 
     def on_mouse_scroll_down(self) -> None:
         self.action_scroll(1)
@@ -82,7 +99,7 @@ class Sheet(Screen[Cursor]):
         self._charts.border_title = Content(plain(self._view.title))
         self._reading.border_title = Content(f"In words · {self.cursor.place.audience}")
         self.on_resize()
-        for canvas in self.query(Canvas):
+        for canvas in self.query(Lines):
             canvas.redraw()
 
     @property
@@ -106,15 +123,16 @@ class Sheet(Screen[Cursor]):
     def action_help(self) -> None:
         from glassdesk.tui.screens.help import HelpScreen
 
-        self.app.push_screen(HelpScreen(self._view.title, self.GUIDE, self))
+        self.app.push_screen(HelpScreen(self._view.title, self.GUIDE, self, self.cursor))
 
     def _draw_charts(self, width: int, height: int) -> list[Line]:
         view = self._view
         if view.links and isinstance(table := view.charts[-1], Table):
             view = replace(view, charts=[*view.charts[:-1], replace(table, marked=frozenset([1 + self.row]))])
         lines = draw_charts(view, width, height)
+        self._first_link = len(lines) - len(view.links)
         if view.links:
-            chosen = len(lines) - len(view.links) + self.row
+            chosen = self._first_link + self.row
             self._top = max(min(self._top, chosen - 1), chosen - height + 1)
         self._top = max(min(self._top, len(lines) - height), 0)
         self._charts.border_subtitle = Content("more: ↓" * (len(lines) - self._top > height))
@@ -137,5 +155,5 @@ class StillSheet(Sheet):
     def heading(self, width: int) -> Line:
         return [(f" {self._heading}", "strong")]
 
-    def hints(self) -> list[Hint]:
-        return [(1, "↑↓", "scroll")]
+    def own_hints(self) -> list[Hint]:
+        return [(1, "up down", "scroll")]

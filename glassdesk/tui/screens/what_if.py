@@ -2,14 +2,15 @@
 
 from typing import TYPE_CHECKING, ClassVar
 
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
 
 from glassdesk.desk.workspace import Workspace
 from glassdesk.records.views import View
 from glassdesk.records.what_if import Dial
 from glassdesk.tui.cursor import Cursor, cycled
-from glassdesk.tui.drawing import Hint, Line, tab_line
+from glassdesk.tui.drawing import Line, tab_line
+from glassdesk.tui.keys import Hint, bind
 from glassdesk.tui.screens.sheet import Sheet
 from glassdesk.tui.screens.work import attempt
 
@@ -38,13 +39,13 @@ class WhatIfScreen(Sheet):
         "agent. Other inputs stay as they were, even those that would normally move with it."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,l", "turn(1)", "Raise the input", id="raise"),
-        Binding("left,h", "turn(-1)", "Lower the input", id="lower"),
-        Binding("down,j", "choose(1)", "Next input", id="down"),
-        Binding("up,k", "choose(-1)", "Previous input", id="up"),
-        Binding("f", "flip(True)", "Try the change that flips stay and switch", id="flip_preference"),
-        Binding("b", "flip(False)", "Try the change that flips buy and sell", id="flip_side"),
-        Binding("0,backspace", "reset", "Back to the recorded values", id="reset"),
+        bind("raise", "right,l", "turn(1)", "Raise the input"),
+        bind("lower", "left,h", "turn(-1)", "Lower the input"),
+        bind("down", "down,j", "choose(1)", "Next input"),
+        bind("up", "up,k", "choose(-1)", "Previous input"),
+        bind("flip_preference", "f", "flip(True)", "Try the change that flips stay and switch"),
+        bind("flip_side", "b", "flip(False)", "Try the change that flips buy and sell"),
+        bind("reset", "0,backspace", "reset", "Back to the recorded values"),
     ]
 
     def __init__(self, cursor: Cursor, supposing: "Supposing") -> None:
@@ -58,9 +59,9 @@ class WhatIfScreen(Sheet):
     def heading(self, width: int) -> Line:
         return tab_line("What if", [], "", "· nothing here changes the session", width)
 
-    def hints(self) -> list[Hint]:
-        flips = [(1, "f", "flip stay/switch"), (2, "b", "flip buy/sell")]
-        return [(0, "←→", "change"), (1, "↑↓", "input"), *flips, (2, "0", "reset")]
+    def own_hints(self) -> list[Hint]:
+        flips = [(1, "flip_preference", "flip stay/switch"), (2, "flip_side", "flip buy/sell")]
+        return [(0, "lower raise", "change"), (1, "up down", "input"), *flips, (2, "reset", "reset")]
 
     def action_choose(self, step: int) -> None:
         if self._chosen:

@@ -1,12 +1,21 @@
-"""The lines above and below the panes."""
+"""The line above the panes."""
 
 from glassdesk.records.features import MARKET_REGIME, REGIMES, SHOCK, TURBULENCE
-from glassdesk.tui.drawing import Line, fitted, hint_line
+from glassdesk.tui.drawing import Line, fitted
 from glassdesk.tui.panes.base import Follower
+
+LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 
 
 class Header(Follower):
     def draw(self, width: int, height: int) -> list[Line]:
+        parts = self.parts()
+        if width < LEAST_WIDTH or self.app.size.height < LEAST_HEIGHT:
+            parts.append((0, [(f"enlarge to {LEAST_WIDTH}×{LEAST_HEIGHT}", "alert")]))
+        return [fitted(parts, width, 3 if width > 100 else 2)]
+
+    def parts(self) -> list[tuple[int, Line]]:
+        """Each with how readily it is left out."""
         session, day = self.cursor.session, self.cursor.day
         card, date, market = session.card, session.date_of(day), session.features.market
         level = market[TURBULENCE][day]
@@ -33,34 +42,4 @@ class Header(Follower):
             parts.insert(4, (1, [("caught up", "")]))
         if card.is_stale:
             parts.insert(3, (0, [("STALE", "alert")]))
-        return [fitted(parts, width, 3 if width > 100 else 2)]
-
-
-class Hints(Follower):
-    pace: float | None = None
-    """Days a second, while playing."""
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        session = self.cursor.session
-        hints = [
-            (1, "←→", "day"),
-            (2, "↑↓", "select"),
-            (3, "n", "next switch"),
-            (5, "p", "ticker" if self.cursor.place.on_preference else "stay/switch"),
-            (9, "r", "reference"),
-            (2, "e", "novice" if self.cursor.expert else "expert"),
-            (0, "space", f"pause (+/− {self.pace:g} a second)") if self.pace else (4, "space", "play"),
-            (8, "m", "method"),
-            (6, "w", "what if"),
-            (6, "u", "audit"),
-            (5, "v", "review"),
-            (1 if session.picks else 7, "y", "your choice"),
-            *[(0, "P", "update")] * session.card.is_paper,
-            (7, "/", "go to"),
-            (6, "b", "scores"),
-            (6, "x", "export"),
-            (8, "s", "sessions"),
-            (0, "?", "help"),
-            (1, "q", "quit"),
-        ]
-        return [hint_line(hints, width)]
+        return parts
