@@ -44,3 +44,18 @@ def test_mistakes_are_named(home, text, message):
     write(home, text)
     with pytest.raises(GlassdeskError, match=message):
         load_settings()
+
+
+@pytest.mark.parametrize("variable", ["GLASSDESK_ACOUNT__FEE_BP", "GLASSDESK_FEE_BP", "GLASSDESK_ACCOUNT_FEE_BP"])
+def test_a_misspelt_variable_gets_a_suggestion(monkeypatch, variable):
+    monkeypatch.setenv(variable, "5")
+    with pytest.raises(GlassdeskError, match="Did you mean GLASSDESK_ACCOUNT__FEE_BP"):
+        load_settings()
+
+
+def test_the_settings_in_use_name_their_source(home, monkeypatch, cli):
+    write(home, "[account]\ncash = 1\nfee_bp = 1\n")
+    monkeypatch.setenv("GLASSDESK_ACCOUNT__FEE_BP", "2")
+    found = cli("settings", "--json").json["settings"]
+    assert [found[f"account.{key}"]["from"] for key in ("cash", "fee_bp", "stop")] == ["file", "environment", "default"]
+    assert found["account.fee_bp"]["value"] == 2

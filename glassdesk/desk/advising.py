@@ -16,7 +16,8 @@ from glassdesk.narrate.facts import Facts, gather
 from glassdesk.records.agent import REGIME
 from glassdesk.records.arrays import Floats
 from glassdesk.records.explanation import AUDIENCES, Question
-from glassdesk.records.session import Action, Session
+from glassdesk.records.session import Session
+from glassdesk.records.track import Action
 from glassdesk.records.views import View
 
 CASH = "CASH"

@@ -15,8 +15,9 @@ from glassdesk.narrate.vocabulary import label
 from glassdesk.records.audit import Audit
 from glassdesk.records.explanation import Explanation
 from glassdesk.records.orders import REASONS
-from glassdesk.records.session import Action, Session
+from glassdesk.records.session import Session
 from glassdesk.records.telling import Request, Telling
+from glassdesk.records.track import Action
 from glassdesk.records.views import Bars, Chart, Document, Entry, Plot, Series, Table, View
 
 LEADING_BARS, LEADING_ORDERS = 5, 6

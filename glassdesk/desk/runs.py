@@ -12,7 +12,8 @@ from glassdesk.engine.backtest import Strategy, following, run_backtest
 from glassdesk.engine.market import Market, build_market, tradable
 from glassdesk.records.prices import Prices
 from glassdesk.records.progress import Report
-from glassdesk.records.session import EQUAL_WEIGHT, INDEX, MINIMUM_VARIANCE, Session, SessionCard, Track
+from glassdesk.records.session import EQUAL_WEIGHT, INDEX, MINIMUM_VARIANCE, Session, SessionCard
+from glassdesk.records.track import Track
 
 
 @dataclass(frozen=True)

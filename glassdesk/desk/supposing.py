@@ -9,7 +9,8 @@ from glassdesk.errors import GlassdeskError, check_choice
 from glassdesk.explain.what_if import WhatIf
 from glassdesk.narrate import what_if as words
 from glassdesk.records.features import REGIMES
-from glassdesk.records.session import CHOICES, Session
+from glassdesk.records.session import Session
+from glassdesk.records.track import CHOICES
 from glassdesk.records.views import View
 from glassdesk.records.what_if import Dial, Flip, Outcome, Settings
 

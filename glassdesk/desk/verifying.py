@@ -16,7 +16,8 @@ from glassdesk.engine.simulator import Accounts
 from glassdesk.errors import DamagedError
 from glassdesk.formats import count
 from glassdesk.records.progress import Progress, Report, silent
-from glassdesk.records.session import EQUAL_WEIGHT, YOU, Action, Session
+from glassdesk.records.session import EQUAL_WEIGHT, YOU, Session
+from glassdesk.records.track import Action
 
 CUTS = 4
 """Days on which everything is worked out afresh from prices that end there, besides the last."""

@@ -12,7 +12,7 @@ from glassdesk.engine.simulator import Accounts, Fills
 from glassdesk.records.arrays import Floats
 from glassdesk.records.orders import OrderLog, Result, Terms
 from glassdesk.records.progress import Progress, Report, silent
-from glassdesk.records.session import Carry, Track
+from glassdesk.records.track import Carry, Track
 
 NO_ORDERS = tuple(np.zeros(0, kind) for kind in (int, int, float, float, float, float, float, int))
 SATURATED = 0.99

@@ -11,7 +11,7 @@ from glassdesk.engine.simulator import Accounts
 from glassdesk.records.arrays import Dates, Floats
 from glassdesk.records.orders import OrderLog
 from glassdesk.records.prices import Prices
-from glassdesk.records.session import Action, Track
+from glassdesk.records.track import Action, Track
 
 
 def equal_weight(account: Accounts, last: Choice | None) -> Choice:

@@ -7,7 +7,7 @@ from glassdesk.engine.rollout import View, roll
 from glassdesk.engine.simulator import Accounts
 from glassdesk.records.arrays import Floats
 from glassdesk.records.orders import Terms
-from glassdesk.records.session import Action
+from glassdesk.records.track import Action
 
 ETAS = np.concatenate([[0], np.geomspace(0.05, 300, 39).round(2)])
 

@@ -7,7 +7,7 @@ import numpy as np
 from glassdesk.engine.quotes import Quotes
 from glassdesk.errors import DamagedError
 from glassdesk.records.arrays import Floats
-from glassdesk.records.session import Track
+from glassdesk.records.track import Track
 
 
 @dataclass(frozen=True)

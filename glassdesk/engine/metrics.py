@@ -3,7 +3,7 @@
 import numpy as np
 
 from glassdesk.records.arrays import Dates, Floats, Ints
-from glassdesk.records.session import CHOICES, Action, Track
+from glassdesk.records.track import CHOICES, Action, Track
 
 RESAMPLES = 2000
 LEAST_DAYS_TO_COMPARE = 30

@@ -4,7 +4,8 @@ import numpy as np
 
 from glassdesk.engine.backtest import Choice, Strategy
 from glassdesk.engine.simulator import Accounts
-from glassdesk.records.session import Action, Session
+from glassdesk.records.session import Session
+from glassdesk.records.track import Action
 
 
 def playing(session: Session) -> Strategy:

@@ -10,7 +10,8 @@ from glassdesk.engine.market import Market
 from glassdesk.engine.simulator import Accounts
 from glassdesk.records.arrays import Floats
 from glassdesk.records.orders import Result
-from glassdesk.records.session import Action, Session, Track
+from glassdesk.records.session import Session
+from glassdesk.records.track import Action, Track
 
 MONEY, WEIGHT, POINTS, RELATIVE = 0.005, 1e-5, 0.01, 1e-9
 FEATURES = 1e-5

@@ -13,7 +13,7 @@ from glassdesk.engine.state import State
 from glassdesk.records.agent import AgentCard
 from glassdesk.records.arrays import Floats, Ints
 from glassdesk.records.features import SHOCK
-from glassdesk.records.session import Action
+from glassdesk.records.track import Action
 
 
 class View:

@@ -13,7 +13,8 @@ from glassdesk.explain.games import Game, goal_game, portfolio_game, ticker_game
 from glassdesk.explain.methods import ORDERS, solve
 from glassdesk.records.arrays import Ints
 from glassdesk.records.explanation import BY_INPUT, SHAPLEY, TYPICAL, Attribution, Bar, Question, is_conditional
-from glassdesk.records.session import Action, Session
+from glassdesk.records.session import Session
+from glassdesk.records.track import Action
 
 STATES = 2 * ORDERS * 12
 """About how many states one attribution evaluates."""

@@ -14,7 +14,8 @@ from glassdesk.explain.attribution import Scene
 from glassdesk.explain.games import CELLS_AT_ONCE
 from glassdesk.records.arrays import Floats, Mask
 from glassdesk.records.features import MARKET_REGIME, STATIC_WEIGHT
-from glassdesk.records.session import CHOICES, Action, Session
+from glassdesk.records.session import Session
+from glassdesk.records.track import CHOICES, Action
 from glassdesk.records.what_if import Dial, Flip, Outcome, Settings
 
 REALISTIC = 1, 99

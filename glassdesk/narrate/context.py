@@ -12,7 +12,8 @@ from glassdesk.narrate.vocabulary import in_sentence, term
 from glassdesk.records.audit import LABELS, Rules
 from glassdesk.records.explanation import Question
 from glassdesk.records.features import DAILY_RETURN, MARKET_REGIME, REGIMES
-from glassdesk.records.session import EQUAL_WEIGHT, SWITCHES, Action, Session
+from glassdesk.records.session import EQUAL_WEIGHT, Session
+from glassdesk.records.track import SWITCHES, Action
 
 RECENT_DAYS = 20
 _TRENDS = {"bull": "rising", "bear": "falling", "sideways": "neither rising nor falling much"}

@@ -17,7 +17,7 @@ from glassdesk.narrate.vocabulary import FLAT_TERMS, TERMS, term
 from glassdesk.records.arrays import Floats
 from glassdesk.records.explanation import OTHER_STOCKS
 from glassdesk.records.features import TURBULENCE
-from glassdesk.records.session import Action
+from glassdesk.records.track import Action
 
 METRICS = (
     *("hallucination", "coverage", "numbers", "signs", "reward_alignment"),

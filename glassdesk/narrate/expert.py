@@ -6,7 +6,7 @@ from glassdesk.narrate.facts import Facts, Move
 from glassdesk.narrate.vocabulary import in_sentence, spell, term
 from glassdesk.records.explanation import Bar, is_conditional
 from glassdesk.records.orders import REASONS
-from glassdesk.records.session import ADOPTING, Action
+from glassdesk.records.track import ADOPTING, Action
 
 
 def claims(facts: Facts) -> list[Claim]:

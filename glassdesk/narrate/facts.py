@@ -9,7 +9,8 @@ from glassdesk.narrate.claims import DECISION, PROPOSAL
 from glassdesk.records.explanation import SHAPLEY, TYPICAL, Attribution, Bar, Question, RewardDriver
 from glassdesk.records.features import TURBULENCE
 from glassdesk.records.orders import Order
-from glassdesk.records.session import CHOICES, Action, Session
+from glassdesk.records.session import Session
+from glassdesk.records.track import CHOICES, Action
 
 
 @dataclass(frozen=True)

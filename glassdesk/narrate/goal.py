@@ -6,7 +6,7 @@ from glassdesk.narrate.claims import DECISION, PROPOSAL, Claim, claims_of, decis
 from glassdesk.narrate.facts import Facts, Move, Standing
 from glassdesk.narrate.vocabulary import term
 from glassdesk.records.explanation import Bar
-from glassdesk.records.session import Action
+from glassdesk.records.track import Action
 
 
 def claims(facts: Facts, is_expert: bool) -> list[Claim]:

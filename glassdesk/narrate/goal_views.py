@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from glassdesk.formats import count, known, number, percent, signed
 from glassdesk.narrate.goal import mix_in_words
 from glassdesk.records.goal import Comparison, Goal, Importance, Result
-from glassdesk.records.session import Action, Session
+from glassdesk.records.session import Session
+from glassdesk.records.track import Action
 from glassdesk.records.views import Link, Table, View
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from glassdesk.formats import percent
 from glassdesk.records.agent import AgentCard
 from glassdesk.records.orders import REASONS, Result
-from glassdesk.records.session import Track
+from glassdesk.records.track import Track
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ import numpy as np
 from glassdesk.formats import count, number, percent, shares, signed
 from glassdesk.records.arrays import Floats
 from glassdesk.records.review import Lead
-from glassdesk.records.session import Action, Session
+from glassdesk.records.session import Session
+from glassdesk.records.track import Action
 
 EACH = 3
 

@@ -6,7 +6,7 @@ from glassdesk.narrate.facts import Facts, Move
 from glassdesk.narrate.vocabulary import term
 from glassdesk.records.explanation import OTHER_STOCKS, Bar
 from glassdesk.records.orders import Result
-from glassdesk.records.session import ADOPTING, CHOICES, Action
+from glassdesk.records.track import ADOPTING, CHOICES, Action
 
 CLOSE_CALL_BP = 0.25
 

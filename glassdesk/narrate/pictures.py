@@ -1,16 +1,17 @@
 """Views that lead up to one decision and show nothing after it: a price, an allocation, and two agents compared."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from glassdesk.errors import GlassdeskError
-from glassdesk.formats import count, digits_for, listed, number, percent, price, shares, signed
-from glassdesk.narrate.vocabulary import in_sentence, name_of
+from glassdesk.formats import count, digits_for, listed, number, percent, shares, signed
+from glassdesk.narrate.vocabulary import name_of
 from glassdesk.records.arrays import Floats
 from glassdesk.records.explanation import Explanation
 from glassdesk.records.features import BAND_POSITION, BAND_WIDTH, DAILY_RETURN
-from glassdesk.records.session import Action, Session
+from glassdesk.records.session import Session
+from glassdesk.records.track import Action
 from glassdesk.records.views import Heat, Pairs, Plot, Series, Table, View
 
 LEADING_TICKERS = 20
@@ -34,12 +35,13 @@ def price_view(session: Session, agent: str, ticker: str, days: range, expert: b
     buys, sells = filled_on[shown & (log.filled > 0)], filled_on[shown & (log.filled < 0)]
     series = [Series("", x, lower), Series("", x, upper), Series("close", x, close, mark="●")]
     series += [Series("sold", x[sells], close[sells], False, "▼"), Series("bought", x[buys], close[buys], False, "▲")]
-    bands = "Bollinger bands (20 days, 2σ)" if expert else "its usual range"
-    caption = f"{session.card.currency or 'Price'} a share, adjusted for splits and dividends; {bands} above and below"
-    sentences = [f"{ticker} last closed at {price(close[-1])}."]
+    bands = "its Bollinger bands (20 days, 2σ)" if expert else "the edges of its usual range"
+    caption = f"{session.card.currency or 'Price'} a share (adjusted), between {bands}"
+    digits = max(digits_for(close[-1]), 2)
+    sentences = [f"{ticker} last closed at {number(close[-1], digits)}."]
     if np.isfinite(position[-1]):
         where = "above" if position[-1] > 1 else "below" if position[-1] < 0 else "inside"
-        span = f"{price(lower[-1])} to {price(upper[-1])}"
+        span = f"{number(lower[-1], digits)} to {number(upper[-1], digits)}"
         sentences.append(
             f"The bands run from {span}, so %B is {percent(position[-1], 0)}."
             if expert
@@ -55,27 +57,21 @@ def allocation_view(session: Session, agent: str, days: range, expert: bool) -> 
     held = 100 * track.shares[x] * session.close[x] / np.maximum(track.value[x, None], 1e-12)
     order = np.argsort(-held.mean(axis=0), kind="stable")[: held.any(axis=0).sum()]
     leading, rest, cash = order[:LEADING_TICKERS], order[LEADING_TICKERS:], 100 * track.cash[x] / track.value[x]
-    parts = {} if card.goal else {"cash": cash} | {f"{len(rest)} others": held[:, rest].sum(axis=1) for _ in rest[:1]}
-    groups = {
-        "Percent of the account": parts,
-        "Percent, the largest first": {card.tickers[c]: held[:, c] for c in leading},
-    }
-    wide = max(map(len, [*parts, *(card.tickers[c] for c in leading)]), default=0)
-    charts = [
-        Heat(
-            caption,
-            [f"{n:{wide}} {v[-1]:3.0f}%" for n, v in rows.items()],
-            _ends(session, days),
-            np.array([*rows.values()]),
-        )
-        for caption, rows in groups.items()
-        if rows
-    ]
+    named = {card.tickers[column]: held[:, column] for column in leading}
+    bulk = {"cash": cash} | ({f"{len(rest)} others": held[:, rest].sum(axis=1)} if len(rest) else {})
+    wide = max(map(len, named | bulk))
+
+    def strips(caption: str, rows: Mapping[str, Floats], full: float) -> Heat:
+        labels = [f"{name:{wide}} {values[-1]:3.0f}%" for name, values in rows.items()]
+        return Heat(caption, labels, _ends(session, days), np.array([*rows.values()]), full=full)
+
+    charts = [] if card.goal else [strips("Percent of the account", bulk, 100)]
+    charts += [strips("Percent in each holding, the largest on average first", named, held.max())] if named else []
     name, today, step = card.label(agent), held[-1], "year" if card.goal else "day"
     largest = [f"{number(today[c])}% in {card.tickers[c]}" for c in np.argsort(-today, kind="stable")[:3] if today[c]]
     switches = np.isin(track.adoptions, days).sum()
     sentences = [
-        f"Each row runs over {count(len(days), step)}, and is more solid where the share was larger."
+        f"Each row runs over {count(len(days), step)}, and is taller where the share was larger."
         if not expert
         else f"Weights at each {step}'s close, before its orders, with the latest beside each name.",
         f"{name} took up a new mix on {switches} of them.",
@@ -99,17 +95,18 @@ def side_by_side_view(session: Session, pair: Sequence[Explanation], expert: boo
     sentences = [
         f"Both prefer to {'stay' if stays[0] else 'switch'}."
         if stays[0] == stays[1]
-        else f"{names[not stays[0]]} prefers to stay, and {names[bool(stays[0])]} to switch."
+        else f"{names[int(stays[1])]} prefers to stay, and {names[int(stays[0])]} to switch."
     ]
     title = f"{names[0]} beside {names[1]}: {ticker or 'stay or switch'}, {session.date_of(day)}"
     if not players:
         return View(title, [table], "There are no bars for this decision.")
-    digits, ends = min(digits_for(np.nanmax(np.abs(values))), 3), ("less", "more") if ticker else ("switch", "stay")
+    digits = min(digits_for(np.nanmax(np.abs(values))), 3)
+    ends = (f"less {ticker}", f"more {ticker}") if ticker else ("switching", "staying")
     for name, each in zip(names, pair, strict=True):
         if (bar := next(iter(each.attribution.bars), None)) and round(bar.value, digits):
-            push = f"{signed(bar.value, digits)} {unit}" if expert else f"toward {ends[bar.value > 0]}"
-            sentences.append(f"For {name} the longest bar is {in_sentence(name_of(bar.feature, expert))}: {push}.")
-    caption = f"{ends[0].capitalize()} ◄│► {ends[1]}, in {unit}, each against its own typical training day"
+            push = f"at {signed(bar.value, digits)} {unit}" if expert else f"toward {ends[bar.value > 0]}"
+            sentences.append(f"For {name} the longest bar is “{name_of(bar.feature, expert)}”, {push}.")
+    caption = f"{ends[0]} ◄│► {ends[1]}, in {unit}, each against its own typical day"
     labels = [name_of(player, expert) for player in players]
     return View(title, [table, Pairs(caption, labels, names, values, digits)], " ".join(sentences))
 

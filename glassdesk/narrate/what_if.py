@@ -8,7 +8,7 @@ import numpy as np
 from glassdesk.formats import count, number, percent, shares, signed
 from glassdesk.narrate.vocabulary import in_sentence, name_of, term
 from glassdesk.records.features import MARKET_REGIME, TURBULENCE
-from glassdesk.records.session import CHOICES
+from glassdesk.records.track import CHOICES
 from glassdesk.records.views import Table
 from glassdesk.records.what_if import Dial, Flip, Outcome, Settings
 

@@ -38,6 +38,8 @@ class Heat:
     columns: Sequence[str]
     values: Floats
     digits: int | None = None
+    full: float | None = None
+    """With this, cells are blocks that rise to fill the row at this value."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from glassdesk.records.arrays import Floats
-from glassdesk.records.session import Action
+from glassdesk.records.track import Action
 
 
 @dataclass(frozen=True)

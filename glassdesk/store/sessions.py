@@ -10,7 +10,8 @@ from glassdesk.errors import DamagedError, GlassdeskError
 from glassdesk.records.arrays import Dates
 from glassdesk.records.features import Features
 from glassdesk.records.orders import OrderLog, Result
-from glassdesk.records.session import Action, Carry, Place, Session, SessionCard, Track
+from glassdesk.records.session import Place, Session, SessionCard
+from glassdesk.records.track import Action, Carry, Track
 from glassdesk.store import marks
 from glassdesk.store.cards import from_json, to_json
 from glassdesk.store.database import Connection, append, fetch_columns, words

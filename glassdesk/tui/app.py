@@ -1,8 +1,10 @@
 """The app: which screen is up, and nothing else."""
 
 import asyncio
-from typing import TYPE_CHECKING, ClassVar
+import traceback
+from typing import ClassVar
 
+from rich.text import Text
 from textual import work
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -13,25 +15,15 @@ from glassdesk.errors import GlassdeskError
 from glassdesk.formats import plain
 from glassdesk.records.session import Place, Session
 from glassdesk.settings import remember
-from glassdesk.tui.keys import KeyedScreen
+from glassdesk.tui.fast_typing import hold_keys
 from glassdesk.tui.screens.desk import DeskScreen
-
-if TYPE_CHECKING:
-    from textual.command import Provider
-
-
-def _actions() -> type["Provider"]:
-    from glassdesk.tui.palette import Actions  # Not needed for a first frame.
-
-    return Actions
 
 
 class Glassdesk(App[None]):
     TITLE = "Glassdesk"
+    ENABLE_COMMAND_PALETTE = False
     CSS_PATH = "glassdesk.tcss"
-    COMMANDS: ClassVar = {_actions}
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+p,colon", "command_palette", "All actions", id="palette"),
         Binding("ctrl+t", "other_theme", "Light or dark theme", id="theme"),
         Binding("q", "quit", "Quit", id="quit"),
         Binding("ctrl+c", "quit", "Quit", priority=True),
@@ -53,10 +45,11 @@ class Glassdesk(App[None]):
         if self._opened:
             self.push_screen(self._desk(*self._opened))
         else:
-            self.action_sessions()
+            self._choose_session()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "command_palette" or isinstance(self.screen, KeyedScreen)
+    def _fatal_error(self) -> None:
+        """Textual would print every local variable, which may hold a provider's key."""
+        self.panic(Text("".join(traceback.format_exception(getattr(self._exception, "error", self._exception)))))
 
     def action_other_theme(self) -> None:
         theme = "light" if self.current_theme.dark else "dark"
@@ -73,8 +66,11 @@ class Glassdesk(App[None]):
 
         return GoalDesk(self._workspace, session, place)
 
-    @work(exclusive=True)
     async def action_sessions(self) -> None:
+        await hold_keys(self, self._choose_session())
+
+    @work(exclusive=True)
+    async def _choose_session(self) -> None:
         from glassdesk.tui.screens.sessions import SessionsScreen
 
         try:

@@ -1,5 +1,6 @@
 """Views as lines of text, for the app and the command line."""
 
+import math
 import textwrap
 from collections.abc import Sequence
 
@@ -11,7 +12,7 @@ from glassdesk.records.arrays import Floats, Mask
 from glassdesk.records.views import Bars, Chart, Heat, Pairs, Plot, Series, Table, View
 from glassdesk.tui.drawing import Line, agent_role, braille, left, signed_bar
 
-_SHADES = "·░▒▓█"
+_SHADES, _BLOCKS = "·░▒▓█", "·▁▂▃▄▅▆▇"
 _MARKS = "●▲■◆○△□◇"
 """Each named line has its own mark, so that colour alone never tells them apart."""
 
@@ -81,23 +82,24 @@ def _pairs(chart: Pairs, width: int) -> list[Line]:
     for label, values, texts in zip(chart.labels, np.nan_to_num(chart.values.T), amounts, strict=True):
         lines.append([(left(label, names - 1) + " ", "")])
         for value, text in zip(values, texts, strict=True):
-            lines[-1] += [*signed_bar(value / longest, half), (f"{text:>{digits}} ", "")]
+            lines[-1] += [*signed_bar(float(value / longest), half), (f"{text:>{digits}} ", "")]
     return lines
 
 
-def _shade(values: Floats, highest: float) -> list[str]:
-    levels = np.ceil(4 * values / (highest or 1) - 0.4).clip(0, 4)
-    return [" " if np.isnan(level) else _SHADES[int(level)] for level in levels]
+def _shade(values: Floats, highest: float, shades: str = _SHADES) -> list[str]:
+    levels = np.ceil((len(shades) - 1) * values / (highest or 1) - 0.4).clip(0, len(shades) - 1)
+    return [" " if math.isnan(level) else shades[int(level)] for level in levels.tolist()]
 
 
 def _strips(chart: Heat, width: int) -> list[Line]:
-    names, highest = _label_width(chart.rows, width), float(np.nanmax(chart.values))
+    names, highest = _label_width(chart.rows, width), chart.full or float(np.nanmax(chart.values))
     columns = np.linspace(0, chart.values.shape[1] - 1, max(width - names, 2)).round().astype(int)
+    shades = _BLOCKS if chart.full else _SHADES
     lines: list[Line] = [
-        [(left(name, names - 1) + " ", ""), ("".join(_shade(values[columns], highest)), "up")]
+        [(left(name, names - 1) + " ", ""), ("".join(_shade(values[columns], highest, shades)), "up")]
         for name, values in zip(chart.rows, chart.values, strict=True)
     ]
-    scale = f"{_SHADES} 0 to {number(highest, digits_for(highest))}"
+    scale = f"{shades} 0 to {number(highest, digits_for(highest))}"
     return [*lines, [(" " * names + _axis(chart.columns[0], scale, chart.columns[-1], len(columns)), "faint")]]
 
 

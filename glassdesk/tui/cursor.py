@@ -10,8 +10,9 @@ import numpy as np
 from glassdesk.desk.explaining import nearest_question
 from glassdesk.records.explanation import AUDIENCES, METHODS, Question
 from glassdesk.records.marks import Mark
-from glassdesk.records.session import Action, Place, Session, Track
+from glassdesk.records.session import Place, Session
 from glassdesk.records.telling import ANSWER, HINDSIGHT, OUTCOME_DAYS, Request
+from glassdesk.records.track import Action, Track
 
 Choice = TypeVar("Choice")
 

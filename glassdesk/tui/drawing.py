@@ -38,7 +38,8 @@ def tab_line(name: str, tabs: Sequence[str], chosen: str, remark: str, width: in
         (0, [(f"[{number} {tab}]", "accent") if tab == chosen else (f"{number} {tab}", "faint")])
         for number, tab in enumerate(tabs, 1)
     ]
-    return fitted([(2, [(name, "strong")]), *parts, (1, [(remark, "")])], width, 1 + (width > 90))
+    is_roomy = len(name + remark) + sum(len(tab) + 4 for tab in tabs) + 5 < width
+    return fitted([(2, [(name, "strong")]), *parts, (1, [(remark, "")])], width, 1 + is_roomy)
 
 
 def signed_bar(share: float, half: int, roles: tuple[str, str] = ("down", "up")) -> Line:

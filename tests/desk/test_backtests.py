@@ -13,7 +13,8 @@ from glassdesk.desk.training import Course, train
 from glassdesk.errors import CancelledError, GlassdeskError
 from glassdesk.records.explanation import REFERENCES, Question
 from glassdesk.records.orders import Result
-from glassdesk.records.session import EQUAL_WEIGHT, INDEX, Action
+from glassdesk.records.session import EQUAL_WEIGHT, INDEX
+from glassdesk.records.track import Action
 from tests.conftest import BRIEF_TRAINING
 from tests.markets import ENDING_DAY, PAUSE, SHOCK_DAY, awkward_prices, prices_of, random_prices, sliced, store_prices
 

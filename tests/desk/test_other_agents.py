@@ -10,7 +10,7 @@ from glassdesk.desk.verifying import verify
 from glassdesk.desk.workspace import Workspace
 from glassdesk.engine.training.trainer import train
 from glassdesk.records.explanation import Question
-from glassdesk.records.session import Action
+from glassdesk.records.track import Action
 
 
 def test_static_lazy_and_all_actor_agents_do_as_they_say(made):

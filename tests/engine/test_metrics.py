@@ -8,7 +8,7 @@ from scipy import stats
 
 from glassdesk.engine.baselines import least_variance
 from glassdesk.engine.metrics import days_per_year, score, sharpe_gap_interval
-from glassdesk.records.session import Action
+from glassdesk.records.track import Action
 from tests.markets import weekdays
 
 

@@ -15,7 +15,8 @@ from glassdesk.engine.training.learner import Learner
 from glassdesk.engine.training.practice import Practice
 from glassdesk.records.agent import PLAIN_ALGORITHMS
 from glassdesk.records.explanation import Question
-from glassdesk.records.session import EQUAL_WEIGHT, Action
+from glassdesk.records.session import EQUAL_WEIGHT
+from glassdesk.records.track import Action
 from tests.markets import awkward_prices, random_prices, store_prices
 
 

@@ -15,7 +15,7 @@ from glassdesk.errors import DamagedError
 from glassdesk.explain.attribution import attribute
 from glassdesk.explain.audit import earnings, sampled, surrogates, track_record
 from glassdesk.records.explanation import Question
-from glassdesk.records.session import Action
+from glassdesk.records.track import Action
 from glassdesk.settings import Settings
 from glassdesk.store.database import Database
 from glassdesk.tui.charts import as_text

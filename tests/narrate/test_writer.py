@@ -16,7 +16,7 @@ from glassdesk.narrate.vocabulary import TERMS, term
 from glassdesk.narrate.writer import narrate
 from glassdesk.records.explanation import Attribution, Bar, Question
 from glassdesk.records.orders import Order, Result
-from glassdesk.records.session import Action
+from glassdesk.records.track import Action
 
 AAA = Move("AAA", 0.021, 0.054, 290)
 BARS = (

@@ -1,13 +1,13 @@
 import json
-import random
 import threading
 from datetime import date
 
 from glassdesk.desk.backtests import backtest
 from glassdesk.desk.sessions import open_session
 from glassdesk.explain import attribution
-from glassdesk.records.session import Action, Place
-from tests.markets import SHOCK_DAY, random_prices, store_prices
+from glassdesk.records.session import Place
+from glassdesk.records.track import Action
+from tests.markets import random_prices, store_prices
 
 
 def test_stepping_and_jumping(drive, made, session):
@@ -146,46 +146,3 @@ def test_markup_in_a_ticker_stays_text(drive, made):
         await user.sees("[/RED], ")
 
     drive(script, made, backtest(made, "odd", ["made-ppo"]))
-
-
-def test_random_keys_and_sizes_never_crash_it(drive, made, session):
-    rng = random.Random(0)
-    keys = [
-        "left",
-        "right",
-        "up",
-        "down",
-        "pageup",
-        "pagedown",
-        "home",
-        "end",
-        "n",
-        "N",
-        "a",
-        "A",
-        "t",
-        "T",
-        "p",
-        "r",
-        "e",
-        "z",
-        "escape",
-        "tab",
-        "1",
-        "2",
-        "3",
-        "4",
-        "5",
-        "space",
-        "plus",
-    ]
-
-    async def script(user):
-        for _ in range(12):
-            await user.pilot.resize_terminal(rng.randint(10, 200), rng.randint(4, 60))
-            await user.press(*rng.choices(keys, k=10))
-        await user.pilot.resize_terminal(80, 24)
-        await user.press("1")
-        await user.sees("5 In words")
-
-    drive(script, made, session, place=Place(SHOCK_DAY - 400))

@@ -12,7 +12,7 @@ from glassdesk.records.arrays import Floats
 from glassdesk.records.features import Features
 from glassdesk.records.goal import INFLATION, LAST_RETURN, YEARS_LEFT
 from glassdesk.records.orders import OrderLog
-from glassdesk.records.session import Action, Track
+from glassdesk.records.track import Action, Track
 
 
 def levels(world: World) -> Floats:

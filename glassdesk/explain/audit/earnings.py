@@ -9,7 +9,7 @@ from glassdesk.engine.metrics import block_resamples
 from glassdesk.records.arrays import Floats, Ints
 from glassdesk.records.audit import LEAST_REGRESSION_DAYS, WINDOW, Interval, Regression, defined, mean
 from glassdesk.records.motifs import FEES, INDICATOR_MOTIFS, ROUNDING, RULES, STAYING, TYPICAL_MIX, membership
-from glassdesk.records.session import Action, Track
+from glassdesk.records.track import Action, Track
 
 BLOCK = 5
 EARLIER_DAYS = 2

@@ -17,7 +17,7 @@ from glassdesk.engine.training.practice import Practice
 from glassdesk.records.arrays import Floats, Ints
 from glassdesk.records.audit import Interval, TrackRecord, defined, mean
 from glassdesk.records.orders import Terms
-from glassdesk.records.session import CHOICES, Action, Track
+from glassdesk.records.track import CHOICES, Action, Track
 
 HORIZON = 30
 """Days. What lies beyond is discounted to 4% or less."""

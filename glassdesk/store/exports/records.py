@@ -9,8 +9,9 @@ from glassdesk.records.explanation import BUILT_IN, Explanation
 from glassdesk.records.features import MARKET_REGIME, REGIMES, TURBULENCE
 from glassdesk.records.goal import YEARS_LEFT
 from glassdesk.records.orders import REASONS, Order
-from glassdesk.records.session import SWITCHES, Action, Session
+from glassdesk.records.session import Session
 from glassdesk.records.telling import Request, Telling
+from glassdesk.records.track import SWITCHES, Action
 
 Record = dict[str, Any]
 

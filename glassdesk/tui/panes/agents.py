@@ -2,12 +2,14 @@
 
 import math
 
+import numpy as np
 from rich.cells import cell_len
 from textual.events import Click
 
 from glassdesk.desk.playing import describe
-from glassdesk.formats import count, signed
-from glassdesk.records.session import EQUAL_WEIGHT, YOU, Action
+from glassdesk.formats import aligned, count, number, percent, signed
+from glassdesk.records.session import EQUAL_WEIGHT, YOU
+from glassdesk.records.track import SWITCHES, Action
 from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.drawing import Line, agent_role, left, signed_bar, window
 from glassdesk.tui.keys import keyed
@@ -77,7 +79,17 @@ class AgentsPane(Pane):
                     (self.result(name).rjust(8), ""),
                 ]
             )
-        return lines + baselines
+        lines += baselines
+        return [*lines, [], *self.so_far()] if height - len(lines) >= len(names) + 2 else lines
+
+    def so_far(self) -> list[Line]:
+        session, day, rows = self.cursor.session, self.cursor.day, [["so far", "value", "switches", "worst fall"]]
+        for name in self.cursor.agents:
+            track, value = session.tracks[name], session.tracks[name].value[: day + 1]
+            switches = np.isin(track.action[: day + 1], SWITCHES).sum()
+            fall = 1 - (value / np.maximum.accumulate(value)).min()
+            rows.append([session.card.label(name), number(value[-1], 0), number(switches, 0), percent(fall)])
+        return [[(f"  {text}", "faint" * (not row))] for row, text in enumerate(aligned(rows))]
 
     def baseline_rows(self, width: int) -> list[Line]:
         card, lines = self.cursor.session.card, []

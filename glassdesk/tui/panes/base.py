@@ -56,8 +56,8 @@ class Lines(Widget):
         self._lines, self._width = lines, width
 
     def text_at(self, event: Click) -> str:
-        """Of the span that was clicked."""
-        x, y = event.get_content_offset_capture(self)
+        """Of the span that was clicked, if it is one of these lines'."""
+        x, y = event.screen_offset - self.content_region.offset
         for text, _ in self._lines[y] if 0 <= y < len(self._lines) else ():
             if (x := x - cell_len(text)) < 0:
                 return text

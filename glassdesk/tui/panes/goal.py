@@ -4,7 +4,7 @@ import numpy as np
 
 from glassdesk.formats import count, number, percent, short_amount, signed
 from glassdesk.records.goal import INFLATION, LAST_RETURN, Goal
-from glassdesk.records.session import Action
+from glassdesk.records.track import Action
 from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.drawing import Line, agent_role, dot_rows, left, line_chart, merged, window
 from glassdesk.tui.panes.agents import AgentsPane

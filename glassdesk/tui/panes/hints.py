@@ -23,4 +23,4 @@ class HintBar(Lines):
 
     def on_click(self, event: Click) -> None:
         if name := self._targets.get(self.text_at(event)):
-            keyed(self).performer(name)()
+            keyed(self).perform(name)

@@ -5,7 +5,7 @@ from textual.events import Click
 
 from glassdesk.formats import count, percent, price, shares
 from glassdesk.records.orders import REASONS, Order
-from glassdesk.records.session import Action
+from glassdesk.records.track import Action
 from glassdesk.tui.drawing import Line, Span, left, window
 from glassdesk.tui.panes.base import Moved, Pane
 

@@ -6,7 +6,8 @@ from textual.events import Click
 from glassdesk.formats import number, signed
 from glassdesk.records.arrays import Ints
 from glassdesk.records.features import MARKET_REGIME
-from glassdesk.records.session import EQUAL_WEIGHT, YOU, Action
+from glassdesk.records.session import EQUAL_WEIGHT, YOU
+from glassdesk.records.track import Action
 from glassdesk.tui.drawing import Line, agent_role, dot_rows, line_chart, merged, spread
 from glassdesk.tui.panes.base import Moved, Pane
 

@@ -2,15 +2,18 @@
 
 from rich.cells import cell_len
 
+from glassdesk.desk import picturing
 from glassdesk.desk.explaining import label
 from glassdesk.formats import number, signed
 from glassdesk.records.explanation import METHODS, TRUST_LEVELS, TYPICAL, Attribution, Explanation
-from glassdesk.records.session import Action
-from glassdesk.tui.charts import paragraph
+from glassdesk.records.track import Action
+from glassdesk.tui.charts import draw_charts, paragraph
 from glassdesk.tui.drawing import Line, left, signed_bar
 from glassdesk.tui.keys import keyed
 from glassdesk.tui.panes.base import Pane
 
+BARS_ROOM, LEAST_CHART = 15, 12
+"""Rows."""
 _ENDS = {"percent": ("less", "more"), "shares": ("sell", "buy"), "bp": ("switch", "stay"), "points": ("switch", "stay")}
 
 
@@ -57,6 +60,20 @@ class WhyPane(Pane):
         return title, f"{'trust ' * (len(total) + 14 <= self.size.width)}{mark:○<3} {total}"
 
     def draw(self, width: int, height: int) -> list[Line]:
+        """With room to spare, a chart of what the bars are about lies beneath them."""
+        cursor, room = self.cursor, height - BARS_ROOM
+        if room < LEAST_CHART or cursor.session.card.goal:
+            return self._bars(width, height)
+        subject, days = (cursor.session, cursor.agent), picturing.days_up_to(cursor.day, picturing.SPAN)
+        if cursor.question.ticker:
+            view = picturing.price_view(*subject, cursor.ticker, days, cursor.expert)
+        else:
+            view = picturing.allocation_view(*subject, days, cursor.expert)
+        chart = [[(" ", ""), *line] for line in draw_charts(view, width - 2, room - 1)]
+        bars = [*self._bars(width, BARS_ROOM - 1), *[[]] * BARS_ROOM][:BARS_ROOM]
+        return [*bars, [(f" {view.title}", "strong")], *chart]
+
+    def _bars(self, width: int, height: int) -> list[Line]:
         if not isinstance(self.explanation, Explanation):
             return [[(" Working it out…" if self.explanation is None else " No bars: see pane 5.", "faint")]]
         found, question = self.explanation.attribution, self.explanation.question
@@ -92,7 +109,9 @@ class WhyPane(Pane):
         half = max((free - max(32, *(cell_len(name) + 1 for name, *_ in rows))) // 2, 3)
         name_width, longest = free - 2 * half - 1, max(abs(value) for _, value, _ in rows) or 1
         ends = _ENDS[self.cursor.session.card.unit(question)]
-        lines: list[Line] = [[(f"{ends[0].rjust(name_width + half - 1)} ◄│► {ends[1]}", "faint")]] * has_heading
+        heading = f"{ends[0].rjust(name_width + half - 1)} ◄│► {ends[1]}"
+        unit = self.cursor.session.card.unit(question).replace("percent", "points")
+        lines: list[Line] = [[(heading + unit.rjust(width - error_width - 1 - len(heading)), "faint")]] * has_heading
         for row, (name, value, error) in enumerate(rows):
             role = "chosen" * (row < len(shown) and shown[row].feature in self.marked)
             amount = signed(value, digits).rjust(value_width)

@@ -40,7 +40,7 @@ class AddAgentScreen(Dialog[AgentCard]):
             yield field(name, Input(placeholder=default, id=key, compact=True))
         yield field("", Checkbox("Observations were not normalised", compact=True))
 
-    @work(exclusive=True)
+    @work
     async def on_input_submitted(self) -> None:
         try:
             path = self.entry("zip", Path) or Path()

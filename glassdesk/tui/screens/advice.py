@@ -39,7 +39,7 @@ class AllocationScreen(Dialog[Advice]):
         yield field("Percentages", Input(placeholder=plain(example), id="weights", compact=True))
         yield field("Or a file", Input(placeholder="with weights, values or shares", id="file", compact=True))
 
-    @work(exclusive=True)
+    @work
     async def on_input_submitted(self) -> None:
         cursor, allocation = self._cursor, self.entry("file", Path) or self.entry("weights", str) or ""
         subject = self._workspace, cursor.session, cursor.agent, cursor.day, allocation

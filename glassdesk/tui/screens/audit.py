@@ -14,6 +14,7 @@ from glassdesk.records.explanation import KERNEL_SHAP, METHODS
 from glassdesk.records.views import View
 from glassdesk.tui.cursor import Cursor, cycled
 from glassdesk.tui.drawing import Line, tab_line
+from glassdesk.tui.fast_typing import hold_keys
 from glassdesk.tui.keys import Hint, bind, numbered
 from glassdesk.tui.screens.period import PeriodScreen
 from glassdesk.tui.screens.sheet import Sheet
@@ -122,12 +123,13 @@ class AuditScreen(Sheet):
         self.cursor = self.cursor.stepped(step)
         self.show()
 
-    def action_period(self) -> None:
-        def chosen(days: range | None) -> None:
-            if days:
-                self._fetch(replace(self._lens, audits={}), days, [self._lens.agent])
+    async def action_period(self) -> None:
+        await hold_keys(self.app, self._choose_days())
 
-        self.app.push_screen(PeriodScreen("Audit", self.cursor.session, self._lens.audit.days), chosen)
+    @work
+    async def _choose_days(self) -> None:
+        if days := await self.app.push_screen_wait(PeriodScreen("Audit", self.cursor.session, self._lens.audit.days)):
+            self._fetch(replace(self._lens, audits={}), days, [self._lens.agent])
 
     def _look(self, **changes: Any) -> None:
         lens = replace(self._lens, **changes)
@@ -140,7 +142,7 @@ class AuditScreen(Sheet):
         self._lens, self.cursor = lens, self.cursor.moved(agent=lens.agent).having_seen(lens.audit.days)
         self.show()
 
-    @work(exclusive=True)
+    @work
     async def _fetch(self, lens: Lens, days: range, agents: list[str]) -> None:
         kernel = lens.method == KERNEL_SHAP
         if found := await attempt(

@@ -27,7 +27,7 @@ async def run(desk: DeskScreen, workspace: Workspace, cursor: Cursor, tab: str) 
 
 class ChartsScreen(Sheet):
     GUIDE = (
-        "Nothing here comes from after the day in the heading. Allocation has a row for each holding, more solid "
+        "Nothing here comes from after the day in the heading. Allocation has a row for each holding, taller "
         "where it was larger. Side by side sets two agents' bars for the same question on one scale. Price marks the "
         "days when the agent's orders filled, ▲ for a buy and ▼ for a sale, between the Bollinger bands: prices "
         "spend most days inside those, and they widen when the price swings."

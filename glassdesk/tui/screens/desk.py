@@ -18,6 +18,7 @@ from glassdesk.desk.workspace import Workspace
 from glassdesk.records.explanation import LAST_SWITCH, TYPICAL, Explanation, Question
 from glassdesk.records.session import Place, Session
 from glassdesk.tui.cursor import Cursor
+from glassdesk.tui.fast_typing import hold_keys
 from glassdesk.tui.keys import Hint, KeyedScreen
 from glassdesk.tui.panes.agents import AgentsPane
 from glassdesk.tui.panes.base import Follower, Moved, Pane
@@ -33,8 +34,6 @@ from glassdesk.tui.screens.desk_actions import ACTIONS, trading_hints
 from glassdesk.tui.telling import Teller
 
 Parts = tuple[type[Header], type[Pane], type[Pane], type[Pane]]
-TYPE_AHEAD_SECONDS = 0.5
-"""The longest that later keys wait for a dialog to open."""
 LONG_NOTE = 760
 """Characters in an expert's note on a day with orders."""
 
@@ -237,15 +236,9 @@ class DeskScreen(KeyedScreen[None]):
             self._hints.redraw()
 
     async def action_tool(self, module: str, function: str = "run", *arguments: str) -> None:
-        """Later keys wait until the tool is done or its dialog can take them. Otherwise they would act on the desk."""
-        worker = self._use(module, function, arguments)
-        for _ in range(int(TYPE_AHEAD_SECONDS / 0.005)):
-            await asyncio.sleep(0.005)
-            top = self.app.screen
-            if worker.is_finished or (top is not self and top.is_mounted and (top.focused or not top.focus_chain)):
-                return
+        await hold_keys(self.app, self._use(module, function, arguments))
 
-    @work(exclusive=True)
+    @work
     async def _use(self, module: str, function: str, arguments: Sequence[str]) -> None:
         """Hand over to another screen's module, which may move the cursor. Loading it sooner would slow the start."""
         tool = getattr(import_module(f"{__package__}.{module}"), function)

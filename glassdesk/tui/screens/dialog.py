@@ -15,6 +15,7 @@ from textual.widgets import Input, Label, OptionList, Static
 
 from glassdesk.errors import GlassdeskError
 from glassdesk.formats import plain
+from glassdesk.tui.fast_typing import ClosesOnce
 
 Result = TypeVar("Result")
 Value = TypeVar("Value")
@@ -35,7 +36,7 @@ def field(name: str, widget: Widget) -> Horizontal:
     return Horizontal(Label(name), widget, classes="field")
 
 
-class Dialog(ModalScreen[Result | None], Generic[Result]):
+class Dialog(ClosesOnce[Result | None], ModalScreen[Result | None], Generic[Result]):
     """A titled box that Esc closes with None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "Close")]

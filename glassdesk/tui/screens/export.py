@@ -54,7 +54,7 @@ class ExportScreen(Dialog[None]):
         for name, boxes in _BOXES.items():
             yield field(name, Horizontal(*(Checkbox(*box, id=key, compact=True) for key, box in boxes.items())))
 
-    @work(exclusive=True)
+    @work
     async def on_input_submitted(self) -> None:
         try:
             first, last = (self.entry(key, date.fromisoformat, DATE) for key in ("from", "to"))

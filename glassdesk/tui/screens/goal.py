@@ -86,7 +86,7 @@ class NewGoalScreen(Dialog[tuple[Session, Place]]):
         ):
             yield field(name, Input(placeholder=default, id=key, compact=True))
 
-    @work(exclusive=True)
+    @work
     async def on_input_submitted(self) -> None:
         try:
             money = {key: self.entry(key, amount, AMOUNT) for key in ("wealth", "target", "flow")}

@@ -33,18 +33,16 @@ class GlossaryScreen(Page):
 
     def body(self) -> ComposeResult:
         yield words("What agents look at", "heading")
-        yield _table([("\n".join(dict.fromkeys([t.plain, t.technical])), t.meaning) for t in terms_in(self._card)])
+        yield _table([("\n".join(dict.fromkeys([t.plain, t.technical])), t.meaning) for t in terms_in(self._card)], 1)
         yield words("Words on the desk", "heading")
-        yield _table(list(DESK_WORDS.items()))
+        yield _table(list(DESK_WORDS.items()), 1)
 
 
 class HelpScreen(GlossaryScreen):
     def __init__(self, subject: str, guide: str, screen: KeyedScreen[Any], cursor: Cursor) -> None:
         super().__init__("Help", cursor)
         self._subject, self._guide = subject, screen.with_keys(guide)
-        self._keys = [
-            (" ".join(screen.keys_of(name)), same[0].binding.description) for name, same in screen.actions.items()
-        ]
+        self._keys = list(screen.described().values())
 
     def body(self) -> ComposeResult:
         yield words(self._subject, "heading")
@@ -54,8 +52,8 @@ class HelpScreen(GlossaryScreen):
         yield from super().body()
 
 
-def _table(rows: Sequence[tuple[str, str]]) -> Static:
-    table = Table.grid(padding=(0, 2))
+def _table(rows: Sequence[tuple[str, str]], spacing: int = 0) -> Static:
+    table = Table.grid(padding=(0, 2, spacing, 0), collapse_padding=False)
     table.add_column(style="bold", no_wrap=True)
     for row in rows:
         table.add_row(*map(Text, row))

@@ -60,7 +60,7 @@ class NewSessionScreen(Dialog[Session]):
             yield field(name, Input(placeholder=default, id=key, compact=True))
         fractional = Checkbox("Fractional shares", account.fractional is True, id="fractional", compact=True)
         yield field("", Horizontal(Checkbox("Turbulence stop", account.stop, id="stop", compact=True), fractional))
-        thesis = Checkbox("New agents as in Portelli's thesis", id="thesis", compact=True)
+        thesis = Checkbox("Portelli's thesis preset", id="thesis", compact=True)
         yield field("", Horizontal(Checkbox("Paper account", id="paper", compact=True), thesis))
         yield field("", Button("Start", id="start", variant="primary", compact=True))
 
@@ -93,7 +93,7 @@ class NewSessionScreen(Dialog[Session]):
             self.query_one(Select).set_options(self._data_options())
             self.query_one(Select).value = dataset.name
 
-    @work(exclusive=True)
+    @work
     async def action_start(self) -> None:
         try:
             workspace, plan = self._read()

@@ -46,13 +46,13 @@ class NotesScreen(Dialog[Session]):
         if self._notes:
             yield OptionList(*(Text(plain(note)) for note in self._notes), compact=True, classes="wrapped")
 
-    @work(exclusive=True)
+    @work
     async def on_input_submitted(self, event: Input.Submitted) -> None:
         where = self._workspace, *self._decision
         if session := await attempt(self, "Note", lambda *_: marking.add_note(*where, event.value)):
             self.dismiss(session)
 
-    @work(exclusive=True)
+    @work
     async def action_delete(self) -> None:
         if not isinstance(self.focused, OptionList) or (row := self.focused.highlighted) is None:
             return

@@ -51,7 +51,7 @@ class PatienceScreen(Sheet):
         self._notch = min(max(self._notch + step, 0), len(self._dial.notches) - 1)
         self.show()
 
-    @work(exclusive=True)
+    @work
     async def action_keep(self) -> None:
         chosen = self._workspace, self._dial, self._dial.notches[self._notch]
         if message := await attempt(self, "Patience", lambda *_: keep(*chosen)):

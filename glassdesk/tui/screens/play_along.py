@@ -53,7 +53,7 @@ class PlayAlongScreen(Dialog[Session]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self._choose(None, event.value)
 
-    @work(exclusive=True)
+    @work
     async def _choose(self, follow: str | None, weights: str | None) -> None:
         where = self._workspace, self._cursor.session, self._cursor.day
         if chosen := await attempt(self, "Your choice", lambda *_: playing.choose(*where, follow, weights)):

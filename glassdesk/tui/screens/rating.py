@@ -34,7 +34,7 @@ class RatingScreen(Dialog[None]):
             yield field(scale.capitalize(), Input(id=scale, compact=True))
         yield field("I prefer", Input(placeholder=", ".join(PREFERENCES), id="format", compact=True))
 
-    @work(exclusive=True)
+    @work
     async def on_input_submitted(self) -> None:
         try:
             scores = {scale: self.entry(scale, int, "a whole number from 1 to 5") for scale in SCALES}

@@ -12,6 +12,7 @@ from glassdesk.records.session import YOU
 from glassdesk.records.views import View
 from glassdesk.tui.cursor import Cursor, cycled
 from glassdesk.tui.drawing import Line, tab_line
+from glassdesk.tui.fast_typing import hold_keys
 from glassdesk.tui.keys import Hint, bind, numbered
 from glassdesk.tui.screens.dialog import QuestionScreen
 from glassdesk.tui.screens.period import PeriodScreen
@@ -85,14 +86,20 @@ class ReviewScreen(Sheet):
                 self.cursor.moved(agent=agent, day=link.day, ticker=link.ticker, on_preference=not link.ticker)
             )
 
-    @work(exclusive=True)
     async def action_period(self) -> None:
+        await hold_keys(self.app, self._choose_days())
+
+    async def action_search(self) -> None:
+        await hold_keys(self.app, self._search())
+
+    @work
+    async def _choose_days(self) -> None:
         if days := await self.app.push_screen_wait(PeriodScreen("Review", self.cursor.session, self._days)):
             self._look(days)
             self.show(from_top=True)
 
-    @work(exclusive=True)
-    async def action_search(self) -> None:
+    @work
+    async def _search(self) -> None:
         question = QuestionScreen(SEARCH, "A ticker, words in a note, or a day, month or year.")
         if text := await self.app.push_screen_wait(question):
             self._views[SEARCH], self._tab = search(self.cursor.session, text, self._days)[1], SEARCH

@@ -59,7 +59,7 @@ class SessionsScreen(Dialog[tuple[Session, Place]]):
     def action_new(self) -> None:
         self._open(NEW)
 
-    @work(exclusive=True)
+    @work
     async def action_delete(self) -> None:
         options, workspace = self.query_one(OptionList), self._workspace
         name = (options.highlighted_option and options.highlighted_option.id) or NEW
@@ -75,12 +75,12 @@ class SessionsScreen(Dialog[tuple[Session, Place]]):
             if await attempt(self, "Delete", lambda *_: delete_session(workspace, opened[0].card)):
                 options.remove_option(name)
 
-    @work(exclusive=True)
+    @work
     async def action_back_up(self) -> None:
         if path := await attempt(self, "Backup", lambda *_: self._workspace.back_up()):
             self.notify(plain(f"Copied the store to {path}."), markup=False)
 
-    @work(exclusive=True)
+    @work
     async def _open(self, name: str) -> None:
         workspace = self._workspace
         if name not in _MAKERS:

@@ -78,12 +78,12 @@ class Sheet(KeyedScreen[Cursor]):
 
     def on_click(self, event: Click) -> None:
         """On a tab, or on a row. A second click on the row opens it."""
-        if event.widget is self._tab_bar and (tab := f"tab_{self._tab_bar.text_at(event)[:1]}") in self.actions:
-            self.performer(tab)()
-        elif event.widget is self._charts and (offset := event.get_content_offset(self._charts)):
-            row = offset.y + self._top - self._first_link
+        if (tab := f"tab_{self._tab_bar.text_at(event)[:1]}") in self.actions:
+            self.perform(tab)
+        elif event.screen_offset in self._charts.content_region:
+            row = event.screen_y - self._charts.content_region.y + self._top - self._first_link
             if self._view.links and row == self.row and "open" in self.actions:
-                self.performer("open")()
+                self.perform("open")
             elif 0 <= row < len(self._view.links):
                 self.action_scroll(row - self.row)
 

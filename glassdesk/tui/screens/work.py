@@ -24,12 +24,14 @@ BAR_WIDTH = 16
 MOST_ROWS = 10
 UNNOTICED = 0.1
 """Seconds. A dialog for quicker work would only flicker."""
+_BUSY: set[Screen[Any]] = set()
 
 
 async def perform(app: App[Any], heading: str, work: Work[Result], about: str = "", skippable: bool = False) -> Result:
     """Run the work in a thread behind a progress dialog. Raises what it raises, or `CancelledError`."""
     screen = WorkScreen(heading, about, skippable)
     job = asyncio.create_task(asyncio.to_thread(work, screen.report, screen.hurried.is_set))
+    job.add_done_callback(lambda _: job.cancelled() or job.exception())  # Or asyncio would log an abandoned job's end.
     try:
         if not (await asyncio.wait([job], timeout=UNNOTICED))[0]:
             await app.push_screen(screen)
@@ -41,7 +43,13 @@ async def perform(app: App[Any], heading: str, work: Work[Result], about: str = 
 
 
 async def attempt(screen: Screen[Any], heading: str, work: Work[Result], **options: Any) -> Result | None:
-    """`perform`, with a failure shown in the dialog that asked, or else in a dialog of its own."""
+    """`perform`, with a failure shown in the dialog that asked, or else in a dialog of its own.
+
+    A screen has one attempt at a time, so that a doubled key does not do the work twice.
+    """
+    if screen in _BUSY or not screen.is_active:
+        return None
+    _BUSY.add(screen)
     try:
         return await perform(screen.app, heading, work, **options)
     except GlassdeskError as error:
@@ -50,6 +58,8 @@ async def attempt(screen: Screen[Any], heading: str, work: Work[Result], **optio
         elif not isinstance(error, CancelledError):
             screen.app.push_screen(ChoiceScreen(heading, str(error), ["Close"]))
         return None
+    finally:
+        _BUSY.discard(screen)
 
 
 class WorkScreen(Dialog[None]):
