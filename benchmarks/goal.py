@@ -5,14 +5,15 @@ import time
 
 import numpy as np
 
-from benchmarks.common import GLASSDESK, empty_home, show
+from benchmarks.common import GLASSDESK, VENDOR_DATA, empty_home, show
 from benchmarks.terminal import launched
-from glassdesk.desk.goals import compare
+from glassdesk.desk.goals import Past, compare, open_goal, years_view
 from glassdesk.desk.planners import Brief, planners
 from glassdesk.engine.goal import optimum
 from glassdesk.engine.goal.scenarios import independent_growth
 from glassdesk.engine.mixes import frontier
 from glassdesk.records.goal import GOAL_AGENTS, Goal
+from glassdesk.tui.charts import as_text
 
 SEEDS = 101, 102, 103
 """None was used while the agents were developed."""
@@ -31,6 +32,9 @@ def run() -> None:
             started = time.perf_counter()
             agents = planners(workspace, Brief(Goal(), thorough=True))
             show(f"Training all five, seed {seed}", f"{time.perf_counter() - started:.0f} s")
+            if seed == SEEDS[0] and VENDOR_DATA.is_dir():
+                session, _ = open_goal(workspace, agents, Past.read(VENDOR_DATA / "annual_returns.csv", 1991, 2021))
+                print(as_text(years_view(session, agents[-1].card.name), 110))
         found = compare(agents)
         results.append({**found.agents, "optimal policy": found.optimal_policy})
     for name in (*GOAL_AGENTS, "optimal policy"):

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 QUIET_SECONDS = 0.15
-RIGHT = b"\x1b[C"
+RIGHT, LEFT = b"\x1b[C", b"\x1b[D"
 
 
 class Terminal:
@@ -25,6 +25,13 @@ class Terminal:
                 raise TimeoutError(f"{text!r} was never painted")
             painted = painted[-200:] + self._read(1)
         return time.perf_counter() - self._started
+
+    def reach(self, key: str, text: str) -> float:
+        """Seconds from a key until the text is painted."""
+        self.settle()
+        self._started = time.perf_counter()
+        os.write(self._descriptor, key.encode())
+        return self.until(text)
 
     def press(self, key: bytes) -> float:
         """Seconds from a key to the last byte that it causes, late bars and words included."""

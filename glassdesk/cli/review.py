@@ -17,6 +17,7 @@ from glassdesk.cli.shared import (
     open_workspace,
     print_json,
     print_view,
+    progress,
     say,
 )
 from glassdesk.records.explanation import BUILT_IN, SHAPLEY, TYPICAL
@@ -24,6 +25,7 @@ from glassdesk.records.marks import SCALES, Rating
 from glassdesk.records.telling import Request
 
 Score = Annotated[int | None, typer.Option(metavar="1-5")]
+from glassdesk.records.progress import Progress
 
 
 def review(
@@ -41,7 +43,10 @@ def review(
     from glassdesk.desk.reviewing import Reviewer
 
     workspace, opened, place = open_named(session)
-    days, reviewer = look_back(workspace, opened, place, first, last), Reviewer(workspace, opened)
+    days = look_back(workspace, opened, place, first, last)
+    with progress() as report:
+        report(Progress("Reading prices", 0, 1))
+        reviewer = Reviewer(workspace, opened)
     accounts = opened.card.players if agent is None else [opened.card.player(agent)]
     agents = [name for name in accounts if name not in opened.card.baselines]
     if as_json:

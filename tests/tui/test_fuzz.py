@@ -10,6 +10,7 @@ from textual.geometry import Size
 from textual.keys import key_to_character
 
 from glassdesk.desk import playing
+from glassdesk.desk.auditing import audit
 from glassdesk.engine.prices import yahoo
 from glassdesk.errors import TryLaterError
 from glassdesk.tui import keymap
@@ -52,6 +53,8 @@ def test_random_keys_clicks_and_sizes_never_crash_it(drive, made, session, provi
         await user.press("1")
         await user.sees("5 In words")
 
+    if KEYS > 1000:  # Or a random Esc would cancel each audit before its screen opened.
+        audit(made, session, range(len(session.dates)))
     brief = made.settings.changed(training={"steps": 2000}, goal={"steps": 20_000})
     drive(script, replace(made, settings=brief), playing.choose(made, session, 0, "made-ppo", None)[0])
     print(*sorted(screens))
