@@ -22,10 +22,10 @@ from glassdesk.cli.shared import (
 )
 from glassdesk.records.explanation import BUILT_IN, SHAPLEY, TYPICAL
 from glassdesk.records.marks import SCALES, Rating
+from glassdesk.records.progress import Progress
 from glassdesk.records.telling import Request
 
 Score = Annotated[int | None, typer.Option(metavar="1-5")]
-from glassdesk.records.progress import Progress
 
 
 def review(
