@@ -8,7 +8,7 @@ run: $(READY)
 	@$(BIN)/glassdesk
 
 test: $(READY)
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -13,6 +13,7 @@ from stable_baselines3 import PPO
 from glassdesk.cli import main
 from glassdesk.desk.planning import Plan, carry_out
 from glassdesk.desk.workspace import Workspace
+from glassdesk.records.progress import silent
 from glassdesk.settings import load_settings
 from tests.desk.test_adopting import trained
 from tests.finrl_reference import processed
@@ -53,7 +54,7 @@ def test_the_commands_in_the_manual_work(cli, monkeypatch, home, tmp_path):
     monkeypatch.chdir(tmp_path)
     write_the_users_files(tmp_path)
     days = pd.Timestamp("2020-06-30").date(), None, pd.Timestamp("2021-06-30").date()
-    carry_out(Workspace.open(load_settings()), Plan("demo", ["ppo", "td3", "regime"], [], *days))
+    carry_out(Workspace.open(load_settings()), Plan("demo", ["ppo", "td3", "regime"], [], *days), silent, lambda: False)
     ran = 0
     for page in PAGES:
         monkeypatch.setenv("GLASSDESK_HOME", str(shutil.copytree(home, tmp_path / page.name)))

@@ -42,7 +42,7 @@ def test_choosing_agent_ticker_subject_reference_and_audience(drive, made, sessi
         await user.sees("Why TD3 prefers to")
         await user.sees("at the last switch, on")
         await user.press("4", "question_mark")
-        await user.sees("Shapley values")
+        await user.sees("How far each input moved the output")
 
     drive(script, made, session)
     assert open_session(made, "made-1")[1] == Place(1, "made-td3", "T002", True, "expert", "last-switch", seen=1)

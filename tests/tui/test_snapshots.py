@@ -35,6 +35,7 @@ def app(made):
         pytest.param((160, 48), "pagedown pagedown right right down", id="wide"),
         pytest.param((80, 24), "right 4 z", id="zoomed"),
         pytest.param((80, 24), "question_mark", id="help"),
+        pytest.param((80, 24), "pagedown pagedown right right C", id="price"),
     ],
 )
 def test_picture(snap_compare, app, size, keys):
