@@ -43,7 +43,7 @@ def write_the_users_files(folder):
     frame = processed(prices).assign(vix=20.0)
     frame["date"] = (pd.to_datetime(frame["date"]) + pd.Timedelta(weeks=500)).dt.strftime("%Y-%m-%d")
     frame.to_csv(folder / "processed.csv", index=False)
-    trained(PPO, frame, folder)
+    trained(PPO, frame, folder, cash=1_000_000)
     (folder / "agent.zip").rename(folder / "agent_ppo.zip")
 
 
@@ -51,13 +51,14 @@ def test_the_commands_in_the_manual_work(cli, monkeypatch, home, tmp_path):
     monkeypatch.setenv("GLASSDESK_TRAINING__STEPS", "1000")
     monkeypatch.setenv("GLASSDESK_GOAL__STEPS", "4000")
     monkeypatch.setattr(main, "run_app", lambda workspace, opened: opened[0])
-    monkeypatch.chdir(tmp_path)
-    write_the_users_files(tmp_path)
+    (files := tmp_path / "files").mkdir()
+    write_the_users_files(files)
     days = pd.Timestamp("2020-06-30").date(), None, pd.Timestamp("2021-06-30").date()
     carry_out(Workspace.open(load_settings()), Plan("demo", ["ppo", "td3", "regime"], [], *days), silent, lambda: False)
     ran = 0
     for page in PAGES:
         monkeypatch.setenv("GLASSDESK_HOME", str(shutil.copytree(home, tmp_path / page.name)))
+        monkeypatch.chdir(shutil.copytree(files, tmp_path / page.name / "files"))
         for words in commands(page):
             outcome, ran = cli(*words), ran + 1
             assert outcome.status == 0, f"{page.name}: glassdesk {shlex.join(words)}\n{outcome.err}"

@@ -39,9 +39,9 @@ def imported(cli, frame, tmp_path):
     )
 
 
-def trained(kind, frame, folder, normalised=False):
+def trained(kind, frame, folder, normalised=False, cash=50_000):
     """Saves the model, and returns it with its own run in FinRL's environment."""
-    env = trading_env(frame, cash=50_000, turbulence_threshold=70, risk_indicator_col="vix")
+    env = trading_env(frame, cash=cash, turbulence_threshold=70, risk_indicator_col="vix")
     vector = VecNormalize(DummyVecEnv([lambda: env]), clip_obs=5) if normalised else DummyVecEnv([lambda: env])
     model = kind("MlpPolicy", vector, seed=0, device="cpu", **SETTINGS[kind])
     model.set_logger(Logger(None, []))

@@ -61,8 +61,7 @@ class PlannersPane(AgentsPane):
 class WealthPane(ValuePane):
     GUIDE = (
         "The chosen agent's wealth up to this year, after inflation, on a scale where equal steps are equal ratios. "
-        "The flat line is the goal, and the grey one an even mix of the assets. In the strip, ◆ is a year when the "
-        "agent took a new mix."
+        "The flat line is the goal. In the strip, ◆ is a year when the agent took a new mix."
     )
 
     def titles(self) -> tuple[str, str]:
@@ -70,19 +69,16 @@ class WealthPane(ValuePane):
         return f"Wealth {number(wealth, 0)}", f"goal {short_amount(target)} after inflation"
 
     def draw(self, width: int, height: int) -> list[Line]:
-        cursor, session, goal = self.cursor, self.cursor.session, _goal(self.cursor)
+        cursor, goal = self.cursor, _goal(self.cursor)
         columns, rows, years = width - MARGIN, height - 1, np.arange(cursor.day + 1)
         if columns < 4 or rows < 2:
             return []
         moments = np.linspace(0, goal.years, 2 * columns)
         past = np.append(moments[moments < cursor.day - 1e-9], cursor.day)
-        roles = {session.card.baselines[0]: "faint", cursor.agent: agent_role(cursor.agents.index(cursor.agent))}
         # Ruin would stretch the scale until nothing else showed.
-        floor = min(goal.wealth, goal.target) / 20
-        curves = {"strong": np.full(len(moments), np.log(goal.target))} | {
-            role: np.interp(past, years, np.log(session.tracks[name].value[years].clip(min=floor)))
-            for name, role in roles.items()
-        }
+        wealth = np.log(cursor.track.value[years].clip(min=min(goal.wealth, goal.target) / 20))
+        role = agent_role(cursor.agents.index(cursor.agent))
+        curves = {"strong": np.full(len(moments), np.log(goal.target)), role: np.interp(past, years, wealth)}
         low, high = min(map(np.min, curves.values())), max(map(np.max, curves.values())) + 1e-9
         dots = {role: dot_rows(curve, low, high, rows) for role, curve in curves.items()}
         ticks = {rows - 1: short_amount(np.exp(low)), 0: short_amount(np.exp(high)), dots["strong"][0] // 4: "goal"}

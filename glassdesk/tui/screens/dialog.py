@@ -36,7 +36,7 @@ def field(name: str, widget: Widget) -> Horizontal:
     return Horizontal(Label(name), widget, classes="field")
 
 
-class Dialog(ClosesOnce[Result | None], ModalScreen[Result | None], Generic[Result]):
+class Dialog(ModalScreen[Result | None], ClosesOnce[Result | None], Generic[Result]):
     """A titled box that Esc closes with None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "Close")]
