@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+INSTALL ?= $(BIN)/pip install
 
 .PHONY: run test lint bench screenshot lock
 
@@ -32,6 +33,6 @@ $(READY): pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
 	@echo "Installing. The first time takes a few minutes."
 	$(BIN)/pip install -q $$(grep '^torch==' requirements.lock)
-	$(BIN)/pip install -q -c requirements.lock -e '.[dev]'
+	$(INSTALL) -q -c requirements.lock -e '.[dev]'
 	$(BIN)/python -m compileall -q glassdesk
 	@touch $@

@@ -1,9 +1,11 @@
 import json
+import multiprocessing
 import os
 import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,13 +15,23 @@ from glassdesk.desk.data import find_dataset, load_prices
 from glassdesk.desk.sessions import open_session
 from glassdesk.desk.training import Course, prepare, save_all, train
 from glassdesk.desk.workspace import Workspace
-from glassdesk.engine.training import trainer
+from glassdesk.engine.training import crew, trainer
 from glassdesk.settings import Settings, load_settings
 from glassdesk.store.database import Database
 from tests.markets import awkward_prices, store_prices
 from tests.providers import Provider
 
 BRIEF_TRAINING = {"steps": 6000, "controller_updates": 200}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_workers():
+    """Training workers are forked from one process that has loaded torch, which saves seconds in each test."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([trainer.__name__, "glassdesk.engine.goal.trainer", "torch._dynamo"])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(crew, "multiprocessing", SimpleNamespace(get_context=lambda _: context))
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -53,6 +53,11 @@ def test_a_misspelt_variable_gets_a_suggestion(monkeypatch, variable):
         load_settings()
 
 
+def test_a_choice_may_have_any_letter_case_and_a_model_keeps_its_own(home):
+    write(home, '[narrator]\nprovider = "OpenAI"\nmodel = "Big-One"\n')
+    assert (load_settings().narrator.provider, load_settings().narrator.model) == ("openai", "Big-One")
+
+
 def test_the_settings_in_use_name_their_source(home, monkeypatch, cli):
     write(home, "[account]\ncash = 1\nfee_bp = 1\n")
     monkeypatch.setenv("GLASSDESK_ACCOUNT__FEE_BP", "2")

@@ -23,7 +23,9 @@ def price_view(session: Session, agent: str, ticker: str, days: range, expert: b
         raise GlassdeskError(f"{ticker} has no price by {session.date_of(days[-1])}. Choose a later day.")
     features = {feature: values[x, column].astype(float) for feature, values in session.features.ticker.items()}
     # Chained back from today's close, so that a split or a dividend is no cliff.
-    growth = np.cumprod(1 + np.nan_to_num(features[DAILY_RETURN]) / 100)
+    growth = session.close[x, column]
+    if DAILY_RETURN in features:  # Sessions from a format-1 store may lack it.
+        growth = np.cumprod(1 + np.nan_to_num(features[DAILY_RETURN]) / 100)
     close = np.where(session.close[x, column] > 0, session.close[x[-1], column] * growth / growth[-1], np.nan)
     # The bands are recovered from the very inputs that agents read.
     position, width = features[BAND_POSITION] / 100, features[BAND_WIDTH] / 100

@@ -42,6 +42,8 @@ def _rows(sheet: Sheet, header: int, ticker_column: int, amount_column: int, kin
         if not 0 <= amount < 1e15:
             raise GlassdeskError(f"{sheet.at(row)}: {ticker} needs a number, zero or more.")
         found[ticker] += float(amount)  # type: ignore[assignment]
+    if not found:
+        raise GlassdeskError(f"{sheet.label} names no ticker with an amount.")
     total = sum(found.values())
     if kind != PERCENT or marked.any() or total > 1.001:
         return dict(found)

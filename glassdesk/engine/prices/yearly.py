@@ -30,20 +30,24 @@ _LAYOUT = "It needs a header such as year,stocks,bonds,inflation and rows such a
 def read_yearly(path: Path) -> Yearly:
     """Columns that are among Lek's assets take their names, and the others keep their own."""
     for sheet in read_sheets(path, _has_year):
-        if (first := next((number for number, row in enumerate(sheet.top) if _has_year(row)), 0)) and (
-            headers := [row for row in sheet.top[:first] if sum(map(bool, row)) > 1]
-        ):
-            return _table(sheet, headers[-1], first)
+        first = next((number for number, row in enumerate(sheet.top) if _has_year(row)), 0)
+        if headers := [row for row in sheet.top[:first] if sum(map(bool, row)) > 1]:
+            named = [row for row in headers if _year_columns(row)]  # Units may have a row of their own beneath.
+            return _table(sheet, (named or headers)[-1], first)
     raise GlassdeskError(f"No yearly returns found in {path}. {_LAYOUT}")
 
 
 def _has_year(row: list[str]) -> bool:
-    cells = [cell for cell in row if cell]
-    return len(cells) > 1 and bool(_YEAR.search(cells[0])) and bool(re.fullmatch(r"[^a-zA-Z]*\d.{0,5}", cells[1]))
+    years = [cell for cell in row if _YEAR.search(cell)]
+    return bool(years) and any(re.fullmatch(r"[^a-zA-Z]*\d.{0,5}", cell) for cell in row if cell != years[0])
+
+
+def _year_columns(header: list[str]) -> list[int]:
+    return [column for column, cell in enumerate(header) if re.fullmatch(r"(calendar.)?(year|date)s?", fold(cell))]
 
 
 def _table(sheet: Sheet, header: list[str], above: int) -> Yearly:
-    dated = next(column for column, cell in enumerate(sheet.top[above]) if cell)
+    dated, *_ = _year_columns(header) or [column for column, cell in enumerate(sheet.top[above]) if cell]
     cells = [str(cell or "") for cell in sheet.columns[dated].to_pylist()]
     found = [_YEAR.search(cell) if len(cell) < 30 else None for cell in cells]
     kept = np.array([bool(year) for year in found]) & (sheet.rows > above)
@@ -55,6 +59,8 @@ def _table(sheet: Sheet, header: list[str], above: int) -> Yearly:
     for twice in order[1:][np.diff(years[order]) == 0]:
         raise GlassdeskError(f"{sheet.at(rows[twice])}: {years[twice]} appears twice. Give one row for each year.")
     values, marked = read_percentages(sheet, [sheet.columns[column].filter(kept) for column in columns])
+    is_text = np.isinf(values).any(axis=0) & ~np.isfinite(values).any(axis=0)
+    values, marked, columns = values[:, ~is_text], marked[:, ~is_text], np.array(columns)[~is_text].tolist()
     for row, column in np.argwhere(np.isinf(values)):
         raise GlassdeskError(f"{sheet.at(rows[row])}: {header[columns[column]]} is not a number. Leave a gap empty.")
     values = _fractions(sheet, values, marked)
@@ -63,7 +69,7 @@ def _table(sheet: Sheet, header: list[str], above: int) -> Yearly:
     named = dict(zip(_names([header[column] for column in columns]), values[order].T, strict=True))
     inflation = named.pop(INFLATION, None)
     if not named:
-        raise GlassdeskError(f"{sheet.label} has inflation but no assets. {_LAYOUT}")
+        raise GlassdeskError(f"{sheet.label} has no assets with returns. {_LAYOUT}")
     return Yearly(tuple(years[order].tolist()), tuple(named), np.column_stack([*named.values()]), inflation)
 
 

@@ -21,6 +21,7 @@ def saved(tmp_path):
         "year,world equity,gold,cpi\n2007,0.095,,0.04\n2008,-0.405,0.05,0.001\n",
         "My returns\n\nYEAR;World;Gold;Inflation\n2008;-40,5%;5%;0,1%\n\n2007;9,5%;;4%\n",
         "Date\tGlobal stocks\tgold\tUS inflation\n2007-12-31\t9.5\tn/a\t4\n2008-12-31\t-40.5\t5\t0.1\nMean\t1\t1\t1\n",
+        "Remarks,world,gold,cpi,year\n,%,%,%,\ncalm,9.5,,4,2007\ncrash,-40.5,5,0.1,2008\n",
     ],
 )
 def test_yearly_returns_as_people_save_them(saved, text):
@@ -36,6 +37,7 @@ def test_yearly_returns_as_people_save_them(saved, text):
         ("2007,0.1,0.1\n2007,0.2,0.1", "row 3: 2007 appears twice"),
         ("2007,1.1,0.95\n2008,0.6,1.05", "could be fractions, percentages or growth factors"),
         ("2007,0.1,0.1\n2008,0.1,lots", "row 3: b is not a number"),
+        ("2007,lots,0.1\n2008,0.1,0.1", "row 2: a is not a number"),
         ("2007,0.1,0.1\n2008,-1.2,0.1", "row 3: a is not between"),
     ],
 )
