@@ -39,6 +39,11 @@ def percent(share: float, digits: int = 1) -> str:
     return f"{number(share * 100, digits)}%"
 
 
+def chance_in_figures(points: float) -> str:
+    """An estimate is never shown as a certainty."""
+    return ">99%" if 99 < points < 100 else "<1%" if 0 < points < 1 else f"{points:.0f}%"
+
+
 def shares(count: float) -> str:
     """A share count without its sign: whole where it can be, else to four significant digits."""
     size = abs(count)

@@ -32,7 +32,8 @@ SessionName = Annotated[str, typer.Argument(metavar="SESSION", help="As `session
 def date_option(flag: str, description: str) -> Any:
     def parse(text: str) -> date:
         try:
-            return date.fromisoformat(text)
+            is_year = flag == "--date" and len(text) == 4  # A wealth goal decides on each 1 January.
+            return date.fromisoformat(text + "-01-01" * is_year)
         except ValueError:
             raise GlassdeskError(f"{flag} {text!r} is not a date. Write it like 2021-03-31.") from None
 

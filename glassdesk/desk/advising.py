@@ -49,7 +49,7 @@ class Advice:
 def advise(workspace: Workspace, session: Session, name: str, day: int, allocation: str | Path) -> Advice:
     """As if the agent's own account held the allocation after that day's close."""
     card, track = session.card.agent(name), session.tracks[session.card.agent(name).name]
-    if track.action[day] == Action.END:
+    if session.is_over(card.name, day):
         raise GlassdeskError("The plan is over by then. Choose an earlier year.")
     own = _weights(session, day, allocation)
     # Here staying keeps the user's allocation, even for an agent whose own default is the static mix.
@@ -99,4 +99,4 @@ def _as_typed(session: Session, day: int, path: Path) -> str:
         raise GlassdeskError(f"{path} holds nothing. Give some weights, values or shares.")
     # Percentages that were rounded in the file may come to a little over 100.
     scale = 1 if kind == PERCENT and not 100 < total <= 100.5 else 100 / total
-    return ", ".join(f"{ticker.replace(' ', '-')} {amount * scale:.10f}" for ticker, amount in amounts.items())
+    return ", ".join(f"{ticker.replace(' ', '-')} {amount * scale:.10f}%" for ticker, amount in amounts.items())

@@ -17,7 +17,7 @@ from glassdesk.engine.rollout import View as MarketView
 from glassdesk.engine.training.job import Job
 from glassdesk.errors import GlassdeskError
 from glassdesk.formats import number, percent
-from glassdesk.records.agent import JOINT_ALGORITHMS, AgentCard
+from glassdesk.records.agent import ALL_ACTOR, JOINT_ALGORITHMS, AgentCard
 from glassdesk.records.progress import Progress, Report, silent
 from glassdesk.records.views import Plot, Series, View
 from glassdesk.store import datasets
@@ -68,7 +68,7 @@ class PatienceDial:
 
 
 def patience_dial(workspace: Workspace, name: str, report: Report = silent) -> PatienceDial:
-    card = find_agent(workspace, name)
+    card = find_agent(workspace, name.removesuffix(ALL_ACTOR))
     if card.flat or (card.goal and card.algorithm not in JOINT_ALGORITHMS):
         raise GlassdeskError(f"{card.name} does as it proposes whatever η is. Choose an agent such as regime.")
     agent, etas = load_agent(workspace, card), np.union1d(GOAL_ETAS if card.goal else ETAS, [card.eta])

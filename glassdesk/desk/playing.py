@@ -32,8 +32,8 @@ def parse_weights(session: Session, day: int, text: str) -> dict[str, float]:
         weights[ticker] = float(amount) / 100
     if (total := sum(float(amount) for _, amount in pairs)) > 100.0001:
         raise GlassdeskError(f"That comes to {total:g}%, and an account cannot borrow. Give 100% or less.")
-    if len(pairs) > 1 and abs(total - 1) < 1e-6:
-        raise GlassdeskError("Those look like fractions. Give percentages, such as 30 for 0.3.")
+    if 0 < total < 1.0001 and "%" not in text and "." in text:
+        raise GlassdeskError("Those look like fractions. Give percentages, such as 30 for 0.3, or add % signs.")
     return {ticker: weight / max(total / 100, 1) for ticker, weight in weights.items()}
 
 

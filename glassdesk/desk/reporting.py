@@ -37,10 +37,11 @@ def document(
     chapters = {
         "Review": [*(_entry(views["Summary"]) for views in reviews), _entry(reviews[0]["Worth a look"]), *by_ticker],
         "Scores": _scores(session, agents, days),
+        "Decisions": list(decisions),
         **{f"Audit of {card.label(agent)}": list(_audit(session, audits, agent)) for agent in audits},
     }
     facts = [(name, value if isinstance(value, str) else json.dumps(value)) for name, value in _flattened(provenance)]
-    chapters |= {"Decisions": list(decisions), "How it was made": [Entry("", (), [Table("", [("", ""), *facts], 2)])]}
+    chapters |= {"How it was made": [Entry("", (), [Table("", [("", ""), *facts], 2)])]}
     period = f"{session.date_of(days[0])} to {session.date_of(days[-1])}"
     subtitle = " · ".join([card.kind, period, *card.caveats, "simulated, and not investment advice"])
     return Document(f"Glassdesk: {card.name}", subtitle, chapters)

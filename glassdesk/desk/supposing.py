@@ -8,11 +8,13 @@ from glassdesk.desk.workspace import Workspace
 from glassdesk.errors import GlassdeskError, check_choice
 from glassdesk.explain.what_if import WhatIf
 from glassdesk.narrate import what_if as words
-from glassdesk.records.features import REGIMES
+from glassdesk.records.features import MARKET_REGIME, REGIMES, TURBULENCE
 from glassdesk.records.session import Session
 from glassdesk.records.track import CHOICES
 from glassdesk.records.views import View
 from glassdesk.records.what_if import Dial, Flip, Outcome, Settings
+
+_SCALES = {"rsi": (0, 100), "dx": (0, 100), TURBULENCE: (0, 100), MARKET_REGIME: (-1, 1)}
 
 
 class Supposing:
@@ -22,6 +24,7 @@ class Supposing:
         session.card.check_trading("A what-if")
         self._session, self._ticker, self._column = session, ticker, session.column(ticker)
         self._label, self._date = session.card.label(agent), session.date_of(day)
+        self._lazy = session.card.agent(agent).falls_back
         self._runs = WhatIf(load_agent(workspace, session.card.agent(agent)), session, day)
         self.dials = self._runs.dials(ticker)
         self.preference_flip, self.side_flip = self._runs.flip_preference(ticker), self._runs.flip_side(ticker)
@@ -38,6 +41,8 @@ class Supposing:
             value = float("nan")
         if not abs(value) < 1e12:
             raise GlassdeskError(f"{text!r} gives no usable number. Write it like {dial.feature}={dial.value:.3g}.")
+        if not (scale := _SCALES.get(dial.feature, (value, value)))[0] <= value <= scale[1]:
+            raise GlassdeskError(f"{dial.feature} runs from {scale[0]} to {scale[1]}, so it cannot be {value:g}.")
         return dial, value
 
     def view(self, settings: Settings, expert: bool, chosen: Dial | None = None) -> View:
@@ -48,6 +53,8 @@ class Supposing:
         ]
         if any(not dial.low <= value <= dial.high for dial, value in settings.items()):
             sentences.append("A value lies beyond what it met in training, so take the result with care.")
+        if self._lazy:
+            sentences.append("While it stays, its orders go to its fixed mix and not to what it wants.")
         if recorded.action not in CHOICES:
             sentences.append("A rule decided this day, and it does not depend on these inputs.")
         tables = [

@@ -21,9 +21,8 @@ def playing(session: Session) -> Strategy:
                 action, wanted = Action.STOP, held * ~priced
             elif track.action[day] != Action.STAY or always_trades:
                 action, wanted = Action.SWITCH, track.proposal[day]
-            elif session.card.agent(pick.follow).falls_back:
-                moves = session.estimates(pick.follow, day) * session.close[day] / track.value[day]
-                action, wanted = Action.SWITCH, (session.held(pick.follow, day) + moves).clip(min=0)
+            elif session.falls_back(pick.follow, day):
+                action, wanted = Action.SWITCH, session.aim(pick.follow, day)
             elif day in picks:
                 action, wanted = Action.SWITCH, session.held(pick.follow, day)
         elif pick and pick.weights is not None and day in picks:

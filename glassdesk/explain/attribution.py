@@ -14,7 +14,6 @@ from glassdesk.explain.methods import ORDERS, solve
 from glassdesk.records.arrays import Ints
 from glassdesk.records.explanation import BY_INPUT, SHAPLEY, TYPICAL, Attribution, Bar, Question, is_conditional
 from glassdesk.records.session import Session
-from glassdesk.records.track import Action
 
 STATES = 2 * ORDERS * 12
 """About how many states one attribution evaluates."""
@@ -84,10 +83,9 @@ def attribute(agent: Agent, session: Session, question: Question) -> Attribution
 
 
 def game_of(agent: Agent, session: Session, question: Question) -> Game | None:
-    """None when the agent had no say: the ticker was masked that day, or a goal's time is up."""
+    """None when the agent had no say: the ticker was masked that day, or a goal's time or money has run out."""
     scene = Scene.of(agent, session, question.day)
-    is_over = session.tracks[question.agent].action[question.day] == Action.END
-    if is_over or (question.ticker and not scene.has_say(question.ticker)):
+    if session.is_over(question.agent, question.day) or (question.ticker and not scene.has_say(question.ticker)):
         return None
     if question.reference == TYPICAL:
         background = scene.beside(agent.history if is_conditional(question.method) else agent.background)

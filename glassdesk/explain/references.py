@@ -25,7 +25,10 @@ def training_days(agent: Agent, background: State, today: State, tickers: Sequen
     holding = background.holding[rows, columns] * today.available
     invested = (background.holding * available).sum(axis=1, keepdims=True)
     holding *= invested * (1 - today.holding[~today.available].sum()) / holding.sum(axis=1, keepdims=True).clip(1e-12)
-    return _masked_like(today, State(background.ticker[rows, columns], background.market, holding, background.cash))
+    ticker = background.ticker[rows, columns]
+    if agent.card.mix:  # A ticker's static weight is the same on every day, so it never borrows a stand-in's.
+        ticker[..., -1] = today.ticker[..., -1]
+    return _masked_like(today, State(ticker, background.market, holding, background.cash))
 
 
 def earlier_day(agent: Agent, then: State, today: State) -> State:

@@ -27,7 +27,10 @@ def advice_view(facts: Facts, date: str, tickers: tuple[str, ...], own: Floats, 
     )
     writer = expert if is_expert else goal if facts.standing else novice
     reasons = [claim.sentence for claim in writer.preference_reasons(facts)]
-    sentences = [*_verdict(facts, unit, is_expert), *reasons, "This is one agent's view, not investment advice."]
+    sentences = [*_verdict(facts, unit, is_expert), *reasons]
+    if not (100 * abs(other - own)).round(1).any():
+        sentences = [f"Yours is all but the same as {facts.agent}'s own mix, so there is nothing to switch to."]
+    sentences.append("This is one agent's view, not investment advice.")
     return View(f"{facts.agent} on your allocation, {date}", charts, " ".join(sentences))
 
 
@@ -37,7 +40,7 @@ def _verdict(facts: Facts, unit: str, is_expert: bool) -> list[str]:
         fees = f"{number(facts.cost, 2)} {unit} to trade and " * bool(facts.cost)
         worth = f"It values its own at {signed(facts.gain, 2)} {unit} over yours"
         return [f"{facts.agent} would {choice}.", f"{worth}, against {fees}η of {number(facts.eta, 2)} {unit}."]
-    why = "It rates its own as better by enough to act on."
+    why = f"It rates its own as better, by {'only just ' * bool(facts.preference > -0.005)}enough to act on."
     if facts.preference >= 0:
         why = (
             "It rates its own as better, but not by enough to act." if facts.gain > 0 else "It rates its own no better."

@@ -78,9 +78,11 @@ def peer(facts: Facts, expert: bool) -> Claim:
     elif expert:
         sentence += f", at a preference of {signed(facts.preference, 2)} bp"
     if not facts.frozen and (bars := facts.drivers(1) + facts.drivers(-1)):
-        entry = term(max(bars, key=lambda bar: abs(bar.value)).feature)
+        entry = term((bar := max(bars, key=lambda bar: abs(bar.value))).feature)
+        ends = ("less", "more") if facts.subject else ("switching", "staying")
         topic = entry.topic if facts.subject else entry.pattern or entry.topic
-        sentence += f", moved most by {in_sentence(entry.technical) if expert else topic}"
+        sentence += f", with the biggest push, toward {ends[bar.value > 0]}, from "
+        sentence += in_sentence(entry.technical) if expert else topic
     return Claim("comparison", f"{sentence}.", required=True)
 
 

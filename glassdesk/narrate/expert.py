@@ -108,7 +108,7 @@ def driver_claims(facts: Facts, unit: str, verbs: tuple[str, str]) -> list[Claim
         return [Claim("driver", f"No input is a clear driver {whose}.", required=True)]
     main = (facts.drivers(facts.direction) or bars)[0]
     # Where no other bar stands clear of the noise, the next largest is still given, with its error.
-    others = [bar for bar in (*bars, *facts.attribution.bars) if bar is not main][:1]
+    others = [bar for bar in (*bars, *facts.attribution.bars) if bar is not main and round(bar.value, 2)][:1]
     roles, found = ["The main driver", "A second driver"], []
     if others and abs(others[0].value) > abs(main.value):
         roles = [f"The main {'upward' if bar.value > 0 else 'downward'} driver" for bar in (main, *others)]

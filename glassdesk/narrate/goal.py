@@ -6,12 +6,16 @@ from glassdesk.narrate.claims import DECISION, PROPOSAL, Claim, claims_of, decis
 from glassdesk.narrate.facts import Facts, Move, Standing
 from glassdesk.narrate.vocabulary import term
 from glassdesk.records.explanation import Bar
+from glassdesk.records.goal import RUIN
 from glassdesk.records.track import Action
 
 
 def claims(facts: Facts, is_expert: bool) -> list[Claim]:
     assert facts.standing
     wealth, target = (number(amount, 0) for amount in (facts.standing.wealth, facts.standing.target))
+    if facts.standing.wealth < RUIN:
+        sentence = f"{facts.agent} has run out of money, and so misses its goal of {target}."
+        return [Claim(DECISION, sentence, required=True)]
     if facts.action == Action.END:
         result = "reaches" if facts.standing.wealth >= facts.standing.target else "misses"
         sentence = f"{facts.agent} ends with {wealth}, and so {result} its goal of {target}."

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from glassdesk.formats import count, known, number, percent, signed
+import numpy as np
+
+from glassdesk.formats import chance_in_figures, count, known, number, percent, signed
 from glassdesk.narrate.goal import mix_in_words
-from glassdesk.records.goal import Comparison, Goal, Importance, Result
+from glassdesk.records.goal import RUIN, Comparison, Goal, Importance, Result
 from glassdesk.records.session import Session
 from glassdesk.records.track import Action
 from glassdesk.records.views import Link, Table, View
@@ -44,15 +46,20 @@ def years_view(session: Session, agent: str) -> View:
     card, track = session.card, session.tracks[agent]
     assert card.goal and track.chance is not None
     rows = []
-    for day, action in enumerate(map(Action, track.action)):
+    ruin = np.flatnonzero(track.value < RUIN)[:1].tolist()
+    for day, action in enumerate(map(Action, track.action[: min(ruin, default=None)])):
         kept = list(card.agent(agent).mix) if card.agent(agent).falls_back else session.held(agent, day).tolist()
         mix = mix_in_words(card.tickers, kept if action == Action.STAY else track.proposal[day].tolist())
-        figures = number(track.value[day], 0), f"{track.chance[day]:.0f}%", signed(track.preference[day], 2)
+        figures = number(track.value[day], 0), chance_in_figures(track.chance[day]), signed(track.preference[day], 2)
         rows.append([str(session.date_of(day).year), action.name.lower(), mix * (action != Action.END), *figures])
     table = Table("At the start of each year", [["year", "choice", "most in", "wealth", "chance", "stay by"], *rows], 3)
     left = card.goal.years - len(rows) + 1
     state = f"with {count(left, 'year')} left" if left else f"and the goal is {_result(card.goal, track.value[-1])}"
-    reading = " ".join([f"It ends with {number(track.value[-1], 0)} after inflation, {state}.", *card.remarks])
+    ending = f"It ends with {number(track.value[-1], 0)} after inflation, {state}."
+    if ruin:
+        ending = f"The money runs out in {session.date_of(ruin[0] - 1).year}, so the goal is missed."
+    unfair = ["These years are in-sample: the agents learned from them."] * card.agents[0].is_in_sample(card.first_date)
+    reading = " ".join([ending, *unfair, *card.remarks])
     return View(f"{card.label(agent)} in {card.name}, {card.source}: {card.goal}", [table], reading)
 
 

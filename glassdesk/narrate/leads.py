@@ -11,7 +11,7 @@ from glassdesk.records.review import Lead
 from glassdesk.records.session import Session
 from glassdesk.records.track import Action
 
-EACH = 3
+EACH, CLOSE_BP = 3, 1
 
 
 def worth_a_look(session: Session, agents: Sequence[str], days: range) -> list[Lead]:
@@ -36,7 +36,7 @@ def worth_a_look(session: Session, agents: Sequence[str], days: range) -> list[L
         ),
         *(
             Lead("close call", agent, day, f"{Action(action[cell]).name.lower()}, at {signed(preference[cell], 3)} bp")
-            for agent, day, cell in top(-abs(preference), contested)
+            for agent, day, cell in top(-abs(preference), contested & (abs(preference) < CLOSE_BP))
         ),
         *_disagreements(session, agents, days),
         *(

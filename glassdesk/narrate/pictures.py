@@ -126,7 +126,8 @@ def _facts(session: Session, agent: str, day: int, ticker: str | None, expert: b
     if session.card.goal:
         return facts
     order = session.estimates(agent, day)[column]
-    return facts | {"order": f"{'buy' if order > 0 else 'sell'} {shares(order)}" if order else "none"}
+    toward = " (to fixed mix)" * session.falls_back(agent, day)
+    return facts | {"order": f"{'buy' if order > 0 else 'sell'} {shares(order)}{toward}" if order else "none"}
 
 
 def _ends(session: Session, days: range) -> tuple[str, str]:

@@ -44,7 +44,7 @@ def swings_view(session: Session, review: Review) -> View:
     rows = [
         [s.ticker, signed(s.profit, 2), decided(s.day), decided(s.opened), decided(s.traded)] for s in review.swings
     ]
-    table = Table("The largest gains and losses", [["", "profit", "biggest day", "opened", "last traded"], *rows])
+    table = Table("The largest gains and losses", [["", "profit", "biggest day", "opened", "last trade before"], *rows])
     title = f"{session.card.label(review.account)}: what happened"
     return View(title, [chart, table], summary(session, review), [link(swing) for swing in review.swings])
 

@@ -139,7 +139,7 @@ class TrackRecord:
     promised: float | None
     """The mean predicted gain on those days."""
     all_actor: Stored | None
-    """The value, over the audited days, of the same agent always switching. None if it does so anyway."""
+    """The value of the same agent always switching, from the close before the audited days. None if it does anyway."""
 
 
 @dataclass(frozen=True)

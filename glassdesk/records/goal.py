@@ -10,6 +10,8 @@ ASSETS = ("WORLD", "EMERGING", "BONDS", "HIGH-YIELD", "CASH", "PROPERTY", "HEDGE
 LAST_RETURN, WEALTH, YEARS_LEFT, INFLATION = "last_return", "wealth", "years_left", "inflation"
 MIX_SHARE = "mix_share"
 GOAL_AGENTS = ("static", "ppo", "td3", "lazy", "regime")
+RUIN = 0.5
+"""Wealth below this shows as nothing."""
 MOST_MONEY, MOST_YEARS = 1e12, 100
 
 

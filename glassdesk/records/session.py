@@ -13,7 +13,7 @@ from glassdesk.records.agent import ALL_ACTOR, IMPORTED, AgentCard
 from glassdesk.records.arrays import Dates, Floats, Ints
 from glassdesk.records.explanation import SHAPLEY, TYPICAL, Question
 from glassdesk.records.features import Features
-from glassdesk.records.goal import Goal
+from glassdesk.records.goal import RUIN, Goal
 from glassdesk.records.marks import Mark, Pick
 from glassdesk.records.orders import Order, Result, Terms
 from glassdesk.records.telling import ZERO_SHOT
@@ -232,10 +232,27 @@ class Session:
         """The shares of each ticker that a day's orders come to at that day's close."""
         return self.tracks[name].orders.table("estimate", day, len(self.card.tickers))
 
+    def falls_back(self, name: str, day: int) -> bool:
+        """Whether the day's orders go to the static mix, and not to the proposal."""
+        is_lazy = name not in self.card.baselines and self.card.agent(name).falls_back
+        return is_lazy and not self.card.goal and bool(self.tracks[name].action[day] == Action.STAY)
+
+    def aim(self, name: str, day: int) -> Floats:
+        """The proposal or, for an agent that falls back, the weights that its orders lead to."""
+        track = self.tracks[name]
+        if not self.falls_back(name, day):
+            return track.proposal[day]
+        return (self.held(name, day) + self.estimates(name, day) * self.close[day] / track.value[day]).clip(min=0)
+
+    def is_over(self, name: str, day: int) -> bool:
+        """Whether a wealth goal's time or money has run out."""
+        track = self.tracks[name]
+        return track.chance is not None and bool(track.action[day] == Action.END or track.value[day] < RUIN)
+
     def ranked(self, name: str, day: int) -> Ints:
         """The listed tickers' columns: those with orders first, each group by the size of the change."""
         track, held = self.tracks[name], self.held(name, day)
-        change = held if track.action[day] == Action.STOP else np.abs(track.proposal[day] - held)
+        change = held if track.action[day] == Action.STOP else np.abs(self.aim(name, day) - held)
         order = np.lexsort((-change, self.estimates(name, day) == 0))
         return order[self.close[day, order] > 0]
 

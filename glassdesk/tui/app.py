@@ -78,7 +78,9 @@ class Glassdesk(App[None]):
         except GlassdeskError as error:
             self.notify(plain(str(error)), severity="error", markup=False)
             return
-        desk = self.screen if isinstance(self.screen, DeskScreen) else None
+        desk = next((screen for screen in self.screen_stack if isinstance(screen, DeskScreen)), None)
+        if desk and not desk.is_active:  # Another key has opened something else in the meantime.
+            return
         current = desk.cursor.session.card.name if desk else None
         chosen = await self.push_screen_wait(SessionsScreen(self._workspace, cards, current))
         if chosen and not desk:

@@ -56,7 +56,7 @@ def test_a_report_is_whole_and_notes_stay_text(export, session, monkeypatch):
     page = BeautifulSoup(export("html", *options).read_text(), "html.parser")
     assert not page.select("script, img, iframe, [src], a:not([href^='#'])") and NOTES[1] in page.text
     headings = [heading.text for heading in page.select("h2")]
-    assert headings == ["Review", "Scores", "Audit of TD3", "Decisions", "How it was made"]
+    assert headings == ["Review", "Scores", "Decisions", "Audit of TD3", "How it was made"]
     decision = next(part for part in page.select("section") if "flagged" in part.text)
     assert len(decision.select(".bars")) == 2 and "Novice:" in decision.text and "Expert:" in decision.text
     text = export("md", *options).read_text()

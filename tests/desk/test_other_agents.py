@@ -25,8 +25,7 @@ def test_static_lazy_and_all_actor_agents_do_as_they_say(made):
     card, day = session.card.agent("static"), int(np.flatnonzero(lazy.action == Action.STAY)[5])
     mix = [dict(zip(card.tickers, card.mix, strict=True)).get(ticker, 0) for ticker in session.card.tickers]
     np.testing.assert_allclose(static.proposal[day], mix, atol=1e-6)
-    aim = session.held("made-lazy", day) + session.estimates("made-lazy", day) * session.close[day] / lazy.value[day]
-    np.testing.assert_allclose(aim, mix, atol=2e-3)
+    np.testing.assert_allclose(session.aim("made-lazy", day), mix, atol=2e-3)
     assert set(restless.action) <= {Action.ALWAYS, Action.STOP}
     assert verify(workspace, session.card.name).ok
 
@@ -35,6 +34,10 @@ def test_static_lazy_and_all_actor_agents_do_as_they_say(made):
     assert told["lazy"].attribution.output == pytest.approx(lazy.preference[day], abs=1e-3)
     assert "goes with its fixed mix" in told["lazy"].narrative.novice
     assert "by rule" in told["ppo"].narrative.expert and "stuck" not in told["static"].narrative.novice
+    fixed = explainer.explain(Question("made-static", day, card.tickers[np.argmax(card.mix)]))
+    assert "its usual amount" in fixed.narrative.novice and not any(bar.value for bar in fixed.attribution.bars)
+    typed = ", ".join(f"{ticker} {100 * weight:.2f}" for ticker, weight in zip(card.tickers, card.mix, strict=True))
+    assert "all but the same" in advise(workspace, session, "static", day, typed).view(expert=False).reading
 
 
 def test_advice_on_the_agents_own_holdings_is_its_recorded_preference(made, session, tmp_path):

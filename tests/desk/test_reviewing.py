@@ -59,3 +59,10 @@ def test_deleting_asks_first_and_an_open_copy_cannot_write_into_a_namesake(made,
     assert cli("search", "made-1", "mine", "--json").json["found"] == []
     with pytest.raises(Exception, match="has been deleted"):
         marking.add_note(made, session, "made-ppo", 3, "late")
+
+
+def test_the_audits_twin_covers_the_same_days_as_the_review(made, cli, session):
+    days = "--from", session.date_of(20), "--to", session.date_of(24)
+    profit = cli("review", "made-1", "--agent", "ppo", *days, "--json").json["profit"]
+    record = cli("audit", "made-1", "--agents", "ppo", *days, "--json").json["agents"]["made-ppo"]["track_record"]
+    assert record["return"] == pytest.approx(profit / session.tracks["made-ppo"].value[19], abs=1e-7)

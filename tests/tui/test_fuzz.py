@@ -48,8 +48,10 @@ def test_random_keys_clicks_and_sizes_never_crash_it(drive, made, session, provi
             screens.add(type(user.app.screen).__name__)
             assert user.app.is_running
         await user.pilot.resize_terminal(80, 24)
-        while len(user.app.screen_stack) > 2:
-            await user.press("escape")
+        for _ in range(100):
+            if len(user.app.screen_stack) > 2:
+                await user.press("escape")
+        assert len(user.app.screen_stack) == 2
         await user.press("1")
         await user.sees("5 In words")
 

@@ -55,3 +55,12 @@ def test_a_goal_from_the_command_line_and_on_the_desk(cli, drive, workspace, tmp
 
     session, place = open_session(workspace, "goal-1")
     drive(script, workspace, session, size=(80, 24), place=place)
+
+
+def test_a_plan_that_runs_out_of_money_says_so(cli):
+    drawn = "--wealth", 1000, "--goal", 500, "--years", 6, "--withdrawal", 600, "--steps", 2000
+    years = cli("goal", *drawn, "--json").json["agents"]["goal-regime"]
+    last = [year["date"][:4] for year in years if year["value"] > 1][-1]
+    assert f"The money runs out in {last}" in cli("goal", *drawn).out
+    told = cli("explain", "goal-1", "--agent", "regime", "--date", int(last) + 1, "--preference", "--json").json
+    assert not told["attributions"] and "has run out of money" in told["narratives"]["novice"]

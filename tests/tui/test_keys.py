@@ -76,8 +76,8 @@ def test_the_theme_is_kept_beside_the_users_own_settings(drive, made, session, h
 
 def test_the_tour_leaves_the_keys_working_and_can_be_ended(drive, made, session):
     async def script(user):
-        await user.press("f3", "right", "enter")
-        await user.sees("Tour 2/5")
+        await user.press("f3", "right", "enter", "enter")
+        await user.sees("Tour 3/6")
         assert (user.app.screen.cursor.day, user.app.screen.focused.NUMBER) == (1, 2)
         await user.press("escape")
         assert "Tour" not in user.text()

@@ -13,7 +13,8 @@ def test_the_first_run_can_be_skipped_and_opens_on_unseen_days(drive, workspace)
         await user.sees("Welcome to Glassdesk")
         await user.press("s")
         await user.sees("Wed 2020-07-01", seconds=180)
-        assert all(name in user.text() for name in ("A2C", "PPO", "DDPG", "TD3", "REGIME", "sample data"))
+        for text in ("A2C", "PPO", "DDPG", "TD3", "REGIME", "sample data", "Tour 1/"):
+            await user.sees(text)
 
     drive(script, workspace, None)
     assert [card.steps < 50_000 for card in list_agents(workspace).values()] == [True] * 5

@@ -42,7 +42,7 @@ def track_record(agent: Agent, market: Market, terms: Terms, track: Track, days:
     all_actor = None
     if not agent.card.flat:
         always, early = agent.amended(all_actor=True), market.cut(slice(days.stop))
-        all_actor = run_backtest(agent.card.name, following(always, early), early, terms).value[days]
+        all_actor = run_backtest(agent.card.name, following(always, early), early, terms).value[max(days[0] - 1, 0) :]
     return TrackRecord(
         predicted,
         realised,

@@ -51,22 +51,26 @@ def gains(lens: Lens) -> View:
 
 
 def all_actor(lens: Lens) -> View:
-    session, days, always = lens.session, lens.audit.days, lens.audit.track_record.all_actor
+    session, always = lens.session, lens.audit.track_record.all_actor
     title = f"{lens.label} beside a twin that always switches"
-    if always is None:
+    if always is None or session.card.agent(lens.agent).all_actor:
         return View(title, [], "This agent always trades as it proposes, so it is its own all-actor twin.")
+    days = range(lens.audit.days.stop)[-len(always) :]
     values = {EQUAL_WEIGHT: session.tracks[EQUAL_WEIGHT].value[days], "always switching": always}
     values[lens.label] = session.tracks[lens.agent].value[days]
     series = [Series(name, np.array(days), 100 * (value / value[0] - 1)) for name, value in values.items()]
     ends = str(session.date_of(days[0])), str(session.date_of(days[-1]))
     twin, real = (line.y[-1] / 100 for line in series[1:])
+    moral = f"So waiting {'paid' if real > twin else 'did not pay'} here, which may be luck."
+    if percent(real) == percent(twin):
+        moral = "So waiting made next to no difference here."
     gap = f"{number(100 * abs(real - twin))} points {'ahead of' if real >= twin else 'behind'}"
     return View(
         title,
         [Plot("Return in percent, after fees", series, x_ends=ends)],
         lens.say(
             f"The twin has the same plans, but trades on every one of them. It returned {percent(twin)}, and the real "
-            f"agent {percent(real)}. So waiting {'paid' if real >= twin else 'did not pay'} here, which may be luck.",
+            f"agent {percent(real)}. {moral}",
             f"With its controller it returned {percent(real)}, {gap} the all-actor agent's {percent(twin)}. Both pay "
             "the same fees and obey the same stop. This is one path, not a test.",
         ),

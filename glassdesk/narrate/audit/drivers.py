@@ -27,6 +27,7 @@ def overall(lens: Lens) -> View:
     )
     first, *rest = (_named(lens, name) for name in found.names[:3])
     then = f", then {listed(rest)}" * bool(rest)
+    unused = sum(lens.session.falls_back(lens.agent, day) for day in lens.audit.days) * (not lens.on_preference)
     zeros = lens.findings.zero_share * (lens.method != SHAPLEY)
     return View(
         title,
@@ -37,6 +38,7 @@ def overall(lens: Lens) -> View:
             f"The leading driver of {lens.subject} is {first}, at {figure(sizes[0])} {lens.unit} and {shares[0]} of "
             f"the total{then}.",
         )
+        + f" On {unused} of these days it traded to its fixed mix, and not to these plans." * bool(unused)
         + f" This method found no slope at all for {percent(zeros, 0)} of the sampled proposals." * bool(zeros),
     )
 
@@ -92,9 +94,10 @@ def by_regime(lens: Lens) -> View:
 
 
 def by_checkpoint(lens: Lens) -> View:
-    title, stages = f"{lens.label}'s drivers as it learned", lens.session.card.agent(lens.agent).checkpoints
-    if not stages:
-        return View(title, [], "It was imported as a finished model, so there are no earlier checkpoints to compare.")
+    title, card = f"{lens.label}'s drivers as it learned", lens.session.card.agent(lens.agent)
+    if not (stages := card.checkpoints):
+        why = "Its mix was worked out in one go" if card.is_static else "It was imported as a finished model"
+        return View(title, [], f"{why}, so there are no earlier checkpoints to compare.")
     motifs = lens.grouping == "motif"
     names, members = membership([term(p).motif.capitalize() if motifs else lens.name(p) for p in lens.audit.players])
     table = members @ lens.audit.checkpoints[..., int(lens.on_preference)].T
@@ -106,6 +109,8 @@ def by_checkpoint(lens: Lens) -> View:
     caption = f"Mean size of the bars in {lens.unit}, by training steps. Shapley, on a few sampled days"
     ending = "still was" if first == last else f"was {last}"
     reading = f"Early in training the top driver was {first}, and at the end it {ending}."
+    if not card.flat:
+        reading += f" The one in use is {heads[np.argmax([stage.score for stage in stages])]}, which validated best."
     reading += lens.say(
         " Each column is a saved copy of the agent, shown the same days.",
         " Each checkpoint's proposer meets the recorded states and the final controller.",

@@ -17,7 +17,7 @@ from glassdesk.records.session import Session
 def summarise(session: Session, audit: Audit) -> dict[str, Any]:
     lens = Lens(session, {audit.agent: audit}, audit.agent, audit.last, "")
     fidelity, record = audit.ticker_rules.scores(audit.later), audit.track_record
-    twin, own = record.all_actor, session.tracks[audit.agent].value[audit.days]
+    twin, own = record.all_actor, session.tracks[audit.agent].value[max(audit.first - 1, 0) : audit.last + 1]
     return {
         **_trust(audit.methods[SHAPLEY]),
         "surrogate_fidelity": fidelity["tree"],

@@ -49,7 +49,8 @@ def _as_table(chart: Chart) -> Table:
         case Heat():
             values, header = chart.values, chart.columns
             if chart.digits is None:
-                values, header = values[:, _spread(values.shape[1])], [header[0], *["…"] * (POINTS - 2), header[-1]]
+                values = values[:, _spread(values.shape[1])]
+                header = _between(header[0], header[-1], values.shape[1])
             digits = chart.digits or digits_for(float(np.nanmax(values)))
             cells = [["–" if np.isnan(value) else number(value, digits) for value in row] for row in values]
             return Table(
@@ -67,14 +68,17 @@ def _points(plot: Plot) -> Table:
     if plot.y_names:
         rows: list[Sequence[str]] = [[name, number(x, 2)] for name, x in zip(plot.y_names, named[-1].x, strict=True)]
         return Table(plot.caption, [[named[-1].name, plot.x_label], *rows])
-    rows = [
-        [plot.x_label, *([plot.x_ends[0], *["…"] * (POINTS - 2), plot.x_ends[1]] if plot.x_ends else [""] * POINTS)]
-    ]
+    width = min(POINTS, *(len(series.x) for series in named))
+    rows = [[plot.x_label, *(_between(*plot.x_ends, width) if plot.x_ends else [""] * width)]]
     for series in named:
-        points = ((series.x[place], series.y[place]) for place in _spread(len(series.x)))
+        points = ((series.x[place], series.y[place]) for place in _spread(len(series.x), width))
         rows.append([series.name, *(number(y, 2) + f" at {number(x, 1)}" * (not plot.x_ends) for x, y in points)])
     return Table(plot.caption, rows)
 
 
-def _spread(length: int) -> list[int]:
-    return np.linspace(0, length - 1, POINTS).round().astype(int).tolist()
+def _between(first: str, last: str, width: int) -> list[str]:
+    return [first, *["…"] * (width - 2), last][-width:]
+
+
+def _spread(length: int, most: int = POINTS) -> list[int]:
+    return np.linspace(0, length - 1, min(most, length)).round().astype(int).tolist()

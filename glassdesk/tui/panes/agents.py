@@ -1,6 +1,7 @@
 """Pane 1: what each agent did today."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from rich.cells import cell_len
@@ -28,10 +29,12 @@ class AgentsPane(Pane):
         "proposes, and its stay or switch is only advice. ! marks a flagged decision (<flag>) and ¶ one with "
         "notes (<notes>)."
     )
-    _rows: dict[int, str]
+    _rows: Mapping[int, str] = {}
 
     def titles(self) -> tuple[str, str]:
-        return "Agents", "" if self._has_heading else f"switch ◄│► stay · {self.LAST_COLUMN}"
+        names = self.cursor.agents
+        place = f" · {names.index(self.cursor.agent) + 1} of {len(names)}" * (len(self._rows) < len(names))
+        return f"Agents{place}", "" if self._has_heading else f"switch ◄│► stay · {self.LAST_COLUMN}"
 
     def select(self, step: int) -> Cursor:
         return self.cursor.next_agent(step)
@@ -46,7 +49,7 @@ class AgentsPane(Pane):
 
     def draw(self, width: int, height: int) -> list[Line]:
         card, names = self.cursor.session.card, self.cursor.agents
-        name_width = min(max(cell_len(card.label(name)) for name in names), max(width - 40, 6)) + 1
+        name_width = min(max(cell_len(card.label(name)) for name in names), max(width - 39, 6)) + 1
         room = width - 2 - name_width - 17
         half = min(max((room - 24) // 2, 3), 10)
         action_width = room - 2 * half - 1
@@ -114,14 +117,17 @@ class AgentsPane(Pane):
             advice = action.name.lower()
             return f"{count(traded, 'trade')}, advice: {advice}" if width > 25 else f"{traded} done ({advice})"
         if action == Action.STAY and session.card.agent(name).falls_back:
-            return "stay, static mix"
+            return _first_fitting(width, "stay, fixed mix", "fixed mix")
         if action == Action.STAY:
             since = session.tracks[name].last_adoption(before=day)
-            return "stay" if since is None else f"stay, {count(day - since, 'day')}"
+            if since is None:
+                return "stay"
+            return _first_fitting(width, f"stay, {count(day - since, 'day')}", f"stay, {day - since} d")
         orders = session.estimates(name, day)
         buys, sells = (orders > 0).sum(), (orders < 0).sum()
         long = action.name + f" {buys} buy" * bool(buys) + f" {sells} sell" * bool(sells)
-        return long if len(long) < width else action.name + f" +{buys}" * bool(buys) + f" −{sells}" * bool(sells)
+        short = action.name + f" +{buys}" * bool(buys) + f" −{sells}" * bool(sells)
+        return _first_fitting(width, long, short, action.name)
 
     def _is_no_test(self, name: str) -> bool:
         if name in self.cursor.session.card.baselines:
@@ -133,6 +139,10 @@ class AgentsPane(Pane):
         value = self.cursor.session.tracks[name].value
         growth = 100 * (value[self.cursor.day] / value[0] - 1)
         return f"{'*' * self._is_no_test(name)}{signed(growth, 1 if abs(growth) < 100 else 0)}%"
+
+
+def _first_fitting(width: int, *texts: str) -> str:
+    return next((text for text in texts if len(text) <= width), texts[-1])
 
 
 def _action_role(action: Action) -> str:

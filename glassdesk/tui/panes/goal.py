@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glassdesk.formats import count, number, percent, short_amount, signed
-from glassdesk.records.goal import INFLATION, LAST_RETURN, Goal
+from glassdesk.formats import chance_in_figures, count, number, percent, short_amount, signed
+from glassdesk.records.goal import INFLATION, LAST_RETURN, RUIN, Goal
 from glassdesk.records.track import Action
 from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.drawing import Line, agent_role, dot_rows, left, line_chart, merged, window
@@ -47,12 +47,13 @@ class PlannersPane(AgentsPane):
     )
 
     def describe(self, name: str, action: Action, width: int) -> str:
-        reached = self.cursor.session.tracks[name].value[self.cursor.day] >= _goal(self.cursor).target
-        return _ACTIONS.get(action, "goal reached" if reached else "goal missed")
+        if (wealth := self.cursor.session.tracks[name].value[self.cursor.day]) < RUIN:
+            return "out of money"
+        return _ACTIONS.get(action, "goal reached" if wealth >= _goal(self.cursor).target else "goal missed")
 
     def result(self, name: str) -> str:
         chance = self.cursor.session.tracks[name].chance
-        return "" if chance is None else f"{chance[self.cursor.day]:.0f}%"
+        return "" if chance is None else chance_in_figures(chance[self.cursor.day])
 
     def baseline_rows(self, width: int) -> list[Line]:
         return []
@@ -76,12 +77,17 @@ class WealthPane(ValuePane):
         moments = np.linspace(0, goal.years, 2 * columns)
         past = np.append(moments[moments < cursor.day - 1e-9], cursor.day)
         # Ruin would stretch the scale until nothing else showed.
-        wealth = np.log(cursor.track.value[years].clip(min=min(goal.wealth, goal.target) / 20))
+        floor = min(goal.wealth, goal.target) / 20
+        wealth = np.log(cursor.track.value[years].clip(min=floor))
         role = agent_role(cursor.agents.index(cursor.agent))
         curves = {"strong": np.full(len(moments), np.log(goal.target)), role: np.interp(past, years, wealth)}
         low, high = min(map(np.min, curves.values())), max(map(np.max, curves.values())) + 1e-9
         dots = {role: dot_rows(curve, low, high, rows) for role, curve in curves.items()}
-        ticks = {rows - 1: short_amount(np.exp(low)), 0: short_amount(np.exp(high)), dots["strong"][0] // 4: "goal"}
+        ticks = {
+            rows - 1: "≤" * bool(low <= np.log(floor)) + short_amount(np.exp(low)),
+            0: short_amount(np.exp(high)),
+            dots["strong"][0] // 4: "goal",
+        }
         chart = line_chart([(heights, role) for role, heights in dots.items()], columns, rows)
         lines = [[(f"{ticks.get(row, '')} ".rjust(MARGIN), "faint"), *line] for row, line in enumerate(chart)]
         cells = np.rint(years * (columns - 1) / goal.years).astype(int)

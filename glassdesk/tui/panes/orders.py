@@ -17,16 +17,17 @@ class OrdersPane(Pane):
     NUMBER = 3
     GUIDE = (
         "The share of the account that each ticker has now, and the share in the agent's proposal, with the biggest "
-        "changes first. Orders go out only when the proposal is adopted. Their share counts are estimates, because "
-        "an order is sized when it fills. A fill shows on the day it happens. The bars follow the day's biggest "
-        "change until you pick a ticker; <back> lets go of it again."
+        "changes first. Orders go out only when the proposal is adopted, except that LAZY trades to its fixed mix "
+        "while it stays. Their share counts are estimates, because an order is sized when it fills. A fill shows on "
+        "the day it happens. The bars follow the day's biggest change until you pick a ticker; <back> lets go of it "
+        "again."
     )
     _rows: dict[int, str]
 
     def titles(self) -> tuple[str, str]:
         cursor = self.cursor
         held = cursor.track.cash[cursor.day] / cursor.track.value[cursor.day]
-        wanted = 1 - cursor.track.proposal[cursor.day].sum()
+        wanted = max(1 - cursor.session.aim(cursor.agent, cursor.day).sum(), 0)
         stopped = cursor.track.action[cursor.day] == Action.STOP
         plan = "the stop overrules it" if stopped else f"cash {percent(held, 0)} → {percent(wanted, 0)}"
         position = f"{cursor.tickers.index(cursor.ticker) + 1}/{len(cursor.tickers)}"
@@ -42,14 +43,15 @@ class OrdersPane(Pane):
     def draw(self, width: int, height: int) -> list[Line]:
         cursor, session = self.cursor, self.cursor.session
         held, estimates = session.held(cursor.agent, cursor.day), session.estimates(cursor.agent, cursor.day)
-        wanted = cursor.track.proposal[cursor.day]
+        wanted = session.aim(cursor.agent, cursor.day)
+        goal = " fixed" if session.falls_back(cursor.agent, cursor.day) else "wanted"
         fills = {order.ticker: order for order in session.fills(cursor.agent, cursor.day)}
         name_width = min(max(map(cell_len, cursor.tickers)), 10) + int(held.max() > 0.999)
         wide = width >= FILLS_WIDTH + name_width
         order_width = 19 if wide else width - name_width - 16
         when = session.card.fill_time(cursor.agent)
         heading = left(f"at {when}" if order_width > len(when) + 2 else when.removeprefix("the "), order_width)
-        lines: list[Line] = [[(f"{'':{name_width + 2}}  held wanted {heading}{'filled today' * wide}", "faint")]]
+        lines: list[Line] = [[(f"{'':{name_width + 2}}  held {goal} {heading}{'filled today' * wide}", "faint")]]
         shown = window(len(cursor.tickers), cursor.tickers.index(cursor.ticker), height - 1 - bool(fills))
         self._rows = {1 + row: cursor.tickers[position] for row, position in enumerate(shown)}
         for ticker in self._rows.values():

@@ -6,7 +6,6 @@ from glassdesk.desk import picturing
 from glassdesk.desk.explaining import label
 from glassdesk.formats import number, signed
 from glassdesk.records.explanation import METHODS, TRUST_LEVELS, TYPICAL, Attribution, Explanation
-from glassdesk.records.track import Action
 from glassdesk.tui.charts import draw_charts, paragraph
 from glassdesk.tui.drawing import Line, left, signed_bar
 from glassdesk.tui.keys import keyed
@@ -38,11 +37,12 @@ class WhyPane(Pane):
             title = f"Why {cursor.label} asks for its {question.ticker} order"
         elif question.ticker:
             wanted = 100 * cursor.track.proposal[cursor.day, cursor.session.column(question.ticker)]
-            title = f"Why {cursor.label} wants {number(wanted)}% in {question.ticker}"
+            verb = "'s own plan has" if cursor.session.falls_back(cursor.agent, cursor.day) else " wants"
+            title = f"Why {cursor.label}{verb} {number(wanted)}% in {question.ticker}"
         else:
             staying = cursor.track.preference[cursor.day] >= 0
             title = f"Why {cursor.label} prefers to {'stay' if staying else 'switch'}"
-        if cursor.track.action[cursor.day] == Action.END:
+        if cursor.session.is_over(cursor.agent, cursor.day):
             return "Why", ""
         if question.method != cursor.session.card.usual_method:
             title = f"{METHODS[question.method]}: {question.ticker or 'preference'}"

@@ -187,7 +187,7 @@ class DeskScreen(KeyedScreen[None]):
 
     def action_tour(self, stop: int | None = 0) -> None:
         self._tour.go_to(stop)
-        self.action_pane(self._tour.stop or 0)
+        self.action_pane(self._tour.pane - 1)
         self.on_resize()
         self._hints.redraw()
 
@@ -245,6 +245,8 @@ class DeskScreen(KeyedScreen[None]):
         before = self.cursor
         after = await tool(self, self._workspace, before, *arguments)
         if after and after.session.card.name != before.session.card.name:
+            while not self.is_active:  # A quick key has opened something on the desk that is about to go.
+                await self.app.pop_screen()
             self.app.switch_screen(type(self)(self._workspace, after.session, after.place))
         elif after:
             # Keys may have moved on while a quick tool was at work.

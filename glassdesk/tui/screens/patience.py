@@ -18,8 +18,7 @@ from glassdesk.tui.screens.work import attempt
 
 
 async def run(desk: Screen[None], workspace: Workspace, cursor: Cursor) -> Cursor | None:
-    name = cursor.session.card.agent(cursor.agent).stored_name
-    dial = await attempt(desk, "Patience", lambda report, _: patience_dial(workspace, name, report))
+    dial = await attempt(desk, "Patience", lambda report, _: patience_dial(workspace, cursor.agent, report))
     return await desk.app.push_screen_wait(PatienceScreen(workspace, cursor, dial)) if dial else None
 
 
