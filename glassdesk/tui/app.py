@@ -22,6 +22,7 @@ from glassdesk.tui.screens.desk import DeskScreen
 class Glassdesk(App[None]):
     TITLE = "Glassdesk"
     ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False  # Textual's selection crashes on a click in a dialog that is closing.
     CSS_PATH = "glassdesk.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+t", "other_theme", "Light or dark theme", id="theme"),

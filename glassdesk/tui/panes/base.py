@@ -30,7 +30,6 @@ class Moved(Message):
 
 class Lines(Widget):
     COMPONENT_CLASSES: ClassVar[set[str]] = ROLES
-    ALLOW_SELECT = False
 
     def __init__(self, classes: str = "") -> None:
         super().__init__(classes=classes)
