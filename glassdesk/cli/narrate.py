@@ -170,7 +170,7 @@ def eval_(
     say(
         f"Means over {rows[0]['texts']:,} of the {count(total, 'decision')} in {opened.card.name}. METEOR has no "
         "synonym stage, syllables are counted by rule, and clarity, "
-        " coverage and reward alignment are as docs/narration.md defines them.",
+        "coverage and reward alignment are as docs/narration.md defines them.",
         wrapped=True,
     )
 

@@ -126,9 +126,8 @@ def _signs(facts: Facts, text: str) -> Iterator[bool]:
     values = {term(bar.feature).technical: bar.value for bar in facts.attribution.bars}
     for sentence in re.split(r"(?<=\.)\s+", text):
         mentions = [(found, name) for found, name in _mentions(sentence) if name in values]
-        if re.search(
-            r"surrogate tree|moved most|^Had |\bhad .* been ", sentence
-        ):  # These name no driver of this output.
+        # These name no driver of this output.
+        if re.search(r"surrogate tree|with the biggest push|^Had |\bhad .* been ", sentence):
             continue
         for (found, name), end in zip(mentions, [*(m.start() for m, _ in mentions[1:]), None], strict=False):
             before, after = sentence[: found.start()], sentence[found.end() : end]
