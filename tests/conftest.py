@@ -24,6 +24,11 @@ from tests.providers import Provider
 BRIEF_TRAINING = {"steps": 6000, "controller_updates": 200}
 
 
+def pytest_collection_modifyitems(items):
+    """The longest tests start first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.name not in ("test_docs.py", "test_durability.py"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def warm_workers():
     """Training workers are forked from one process that has loaded torch, which saves seconds in each test."""

@@ -11,6 +11,7 @@ import pytest
 from stable_baselines3 import PPO
 
 from glassdesk.cli import main
+from glassdesk.desk import planners
 from glassdesk.desk.planning import Plan, carry_out
 from glassdesk.desk.workspace import Workspace
 from glassdesk.records.progress import silent
@@ -50,6 +51,7 @@ def write_the_users_files(folder):
 def test_the_commands_in_the_manual_work(cli, monkeypatch, home, tmp_path):
     monkeypatch.setenv("GLASSDESK_TRAINING__STEPS", "1000")
     monkeypatch.setenv("GLASSDESK_GOAL__STEPS", "4000")
+    monkeypatch.setattr(planners, "QUICK_SHARE", 1)  # So that one set of agents serves both.
     monkeypatch.setattr(main, "run_app", lambda workspace, opened: opened[0])
     (files := tmp_path / "files").mkdir()
     write_the_users_files(files)
