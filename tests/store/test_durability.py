@@ -26,7 +26,8 @@ main()
 
 
 def note_in_a_process(hardship):
-    return subprocess.run([sys.executable, "-c", NOTE.format(hardship)], capture_output=True, text=True)
+    """Without writing bytecode, which a limit on file sizes would cut short for every later import."""
+    return subprocess.run([sys.executable, "-B", "-c", NOTE.format(hardship)], capture_output=True, text=True)
 
 
 def test_a_hundred_kills_lose_nothing(made):
