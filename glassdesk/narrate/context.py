@@ -80,9 +80,8 @@ def peer(facts: Facts, expert: bool) -> Claim:
     if not facts.frozen and (bars := facts.drivers(1) + facts.drivers(-1)):
         entry = term((bar := max(bars, key=lambda bar: abs(bar.value))).feature)
         ends = ("less", "more") if facts.subject else ("switching", "staying")
-        topic = entry.topic if facts.subject else entry.pattern or entry.topic
-        sentence += f", with the biggest push, toward {ends[bar.value > 0]}, from "
-        sentence += in_sentence(entry.technical) if expert else topic
+        sentence += f", nudged most toward {ends[bar.value > 0]} by "
+        sentence += in_sentence(entry.technical) if expert else f"“{entry.plain}”"
     return Claim("comparison", f"{sentence}.", required=True)
 
 

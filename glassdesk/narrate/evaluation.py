@@ -127,7 +127,7 @@ def _signs(facts: Facts, text: str) -> Iterator[bool]:
     for sentence in re.split(r"(?<=\.)\s+", text):
         mentions = [(found, name) for found, name in _mentions(sentence) if name in values]
         # These name no driver of this output.
-        if re.search(r"surrogate tree|with the biggest push|^Had |\bhad .* been ", sentence):
+        if re.search(r"surrogate tree|nudged most|^Had |\bhad .* been ", sentence):
             continue
         for (found, name), end in zip(mentions, [*(m.start() for m, _ in mentions[1:]), None], strict=False):
             before, after = sentence[: found.start()], sentence[found.end() : end]

@@ -36,6 +36,8 @@ def decision_plot(lens: Lens) -> View:
     caption = f"{count(len(series), 'day')} in grey. {lens.basis(findings.days[rows])}"
     chart = Plot(caption, [*series, Series(str(date), paths[nearest], heights)], unit, y_names=names)
     start, end = (number(value, 2) for value in paths[nearest, [0, -1]])
+    if not np.abs(bars[nearest]).max() > 1e-9:
+        return View(title, [chart], f"On {date} no input moves it from {start}.")
     largest = lens.name(lens.audit.players[np.abs(bars[nearest]).argmax()])
     return View(
         title,

@@ -22,7 +22,7 @@ def is_faithful(scores: dict[str, float | None]) -> bool:
 
 def on_policy(lens: Lens) -> View:
     curves, title = lens.findings.policy_curves(), f"Do {lens.label}'s bars hold up?"
-    if np.isnan(curves).any():
+    if _is_unmoved(lens):
         return View(title, [], _NOTHING)
     scores, sampled = areas(curves), count(len(lens.audit.sample), "sampled day")
     caption = f"How much of the proposal survives masking. {METHODS[lens.method]}, {sampled}"
@@ -43,6 +43,8 @@ def on_policy(lens: Lens) -> View:
 
 def on_surrogate(lens: Lens) -> View:
     curves, title = lens.findings.surrogate_curves(), f"The same test on a simple copy of {lens.label}"
+    if _is_unmoved(lens):
+        return View(title, [], _NOTHING)
     if np.isnan(curves).any():
         return View(title, [], "Its labels are all the same, or no sampled day follows training, so there is no copy.")
     scores, accuracy = areas(curves), percent(curves[0, 0], 0)
@@ -74,8 +76,7 @@ def by_method(lens: Lens) -> View:
         f"AIM < random < AUM holds on the policy for {passed} of {len(methods)} methods. {steadiest} has the lowest "
         "RIS. “left” is the residual as a share of the bars' total size.",
     )
-    unmoved = np.isnan(lens.findings.policy_curves()).any()
-    return View(f"Trust in {lens.label}'s bars, by method", [table], _NOTHING if unmoved else reading)
+    return View(f"Trust in {lens.label}'s bars, by method", [table], _NOTHING if _is_unmoved(lens) else reading)
 
 
 def by_regime(lens: Lens) -> View:
@@ -88,7 +89,12 @@ def by_regime(lens: Lens) -> View:
         f"The bars pass the hiding test in {passed} of the {count(len(regimes), 'market mood')} seen here.",
         f"AIM < random < AUM holds on the policy in {passed} of {len(regimes)} market regimes.",
     )
-    return View(f"Trust in {lens.label}'s bars, by market regime", [table], reading + " Few days make a rough figure.")
+    reading = _NOTHING if _is_unmoved(lens) else f"{reading} Few days make a rough figure."
+    return View(f"Trust in {lens.label}'s bars, by market regime", [table], reading)
+
+
+def _is_unmoved(lens: Lens) -> bool:
+    return bool(np.isnan(lens.findings.policy_curves()).any())
 
 
 def _scores(found: Findings, sampled: Mask | slice, days: Mask | slice) -> list[str]:
