@@ -38,7 +38,7 @@ def price_view(session: Session, agent: str, ticker: str, days: range, expert: b
     series = [Series("", x, lower), Series("", x, upper), Series("close", x, close, mark="●")]
     series += [Series("sold", x[sells], close[sells], False, "▼"), Series("bought", x[buys], close[buys], False, "▲")]
     bands = "its Bollinger bands (20 days, 2σ)" if expert else "the edges of its usual range"
-    caption = f"{session.card.currency or 'Price'} a share (adjusted), between {bands}"
+    caption = f"{session.card.currency or 'Price'} per share (adjusted), between {bands}"
     digits = max(digits_for(close[-1]), 2)
     sentences = [f"{ticker} last closed at {number(close[-1], digits)}."]
     if np.isfinite(position[-1]):
