@@ -131,9 +131,8 @@ def build_app(wanted: str | None) -> typer.Typer:
     app.callback(invoke_without_command=True)(desk)
     for name, command in (entry for section in _SECTIONS.values() for entry in section.items()):
         if wanted not in (name, None):
-            app.command(name, help=command.info.help if isinstance(command, typer.Typer) else command.__doc__)(
-                lambda: None
-            )
+            summary = command.info.help if isinstance(command, typer.Typer) else command.__doc__
+            app.command(name, help=summary)(lambda: None)
         elif isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -17,7 +17,7 @@ from glassdesk.records.explanation import Explanation
 from glassdesk.records.orders import REASONS
 from glassdesk.records.session import Session
 from glassdesk.records.telling import Request, Telling
-from glassdesk.records.track import Action
+from glassdesk.records.track import Action, from_close_before
 from glassdesk.records.views import Bars, Chart, Document, Entry, Plot, Series, Table, View
 
 LEADING_BARS, LEADING_ORDERS = 5, 6
@@ -42,7 +42,7 @@ def document(
     }
     facts = [(name, value if isinstance(value, str) else json.dumps(value)) for name, value in _flattened(provenance)]
     chapters |= {"How it was made": [Entry("", (), [Table("", [("", ""), *facts], 2)])]}
-    period = f"{session.date_of(days[0])} to {session.date_of(days[-1])}"
+    period = " to ".join(session.ends(days))
     subtitle = " · ".join([card.kind, period, *card.caveats, "simulated, and not investment advice"])
     return Document(f"Glassdesk: {card.name}", subtitle, chapters)
 
@@ -100,15 +100,14 @@ def _orders(session: Session, agent: str, day: int) -> list[Chart]:
 
 
 def _scores(session: Session, agents: Sequence[str], days: range) -> list[Entry]:
-    board, before = scoreboard(session), max(days[0] - 1, 0)
-    values = {name: session.tracks[name].value[before : days.stop] for name in [*agents, *session.card.baselines]}
+    board, closes = scoreboard(session), from_close_before(days)
+    values = {name: session.tracks[name].value[closes] for name in [*agents, *session.card.baselines]}
     series = [
         Series(session.card.label(name), np.arange(len(value), dtype=float), 100 * (value / value[0] - 1))
         for name, value in reversed(values.items())
     ]
-    ends = str(session.date_of(before)), str(session.date_of(days[-1]))
     return [
-        Entry("", (), [Plot("Return in percent, after fees", series, x_ends=ends)]),
+        Entry("", (), [Plot("Return in percent, after fees", series, x_ends=session.ends(closes))]),
         Entry(
             "The whole session, with hindsight", [("", text) for text in board.remarks()], [Table("", board.table())]
         ),

@@ -1,6 +1,7 @@
 """What-ifs about one decision."""
 
 from dataclasses import asdict
+from math import inf
 from typing import Any
 
 from glassdesk.desk.agents import load_agent
@@ -41,8 +42,9 @@ class Supposing:
             value = float("nan")
         if not abs(value) < 1e12:
             raise GlassdeskError(f"{text!r} gives no usable number. Write it like {dial.feature}={dial.value:.3g}.")
-        if not (scale := _SCALES.get(dial.feature, (value, value)))[0] <= value <= scale[1]:
-            raise GlassdeskError(f"{dial.feature} runs from {scale[0]} to {scale[1]}, so it cannot be {value:g}.")
+        low, high = _SCALES.get(dial.feature, (-inf, inf))
+        if not low <= value <= high:
+            raise GlassdeskError(f"{dial.feature} runs from {low} to {high}, so it cannot be {value:g}.")
         return dial, value
 
     def view(self, settings: Settings, expert: bool, chosen: Dial | None = None) -> View:

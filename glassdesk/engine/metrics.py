@@ -3,7 +3,7 @@
 import numpy as np
 
 from glassdesk.records.arrays import Dates, Floats, Ints
-from glassdesk.records.track import CHOICES, Action, Track
+from glassdesk.records.track import CHOICES, Action, Track, worst_fall
 
 RESAMPLES = 2000
 LEAST_DAYS_TO_COMPARE = 30
@@ -36,7 +36,7 @@ def _performance(value: Floats, year: int) -> dict[str, float]:
     days, centred = np.float64(len(returns)), returns - returns.mean()
     deviation, spread = np.sqrt((centred**2).sum() / (days - 1)), np.mean(centred**2)
     annual_return = (value[-1] / value[0]) ** (year / days) - 1
-    drawdown = (1 - value / np.maximum.accumulate(value)).max()
+    drawdown = worst_fall(value)
     time, growth = (series - series.mean() for series in (np.arange(days), np.log(value[-len(returns) :])))
     low, high = np.percentile(returns, [5, 95])
     return {

@@ -7,6 +7,7 @@ from glassdesk.engine.quotes import Quotes
 from glassdesk.records.arrays import Floats
 from glassdesk.records.review import Review, Swing
 from glassdesk.records.session import EQUAL_WEIGHT, Session
+from glassdesk.records.track import from_close_before
 
 SWINGS = 3
 """Of each sign."""
@@ -15,7 +16,7 @@ SWINGS = 3
 def review(session: Session, quotes: Quotes, account: str, days: range) -> Review:
     track, yardstick, tickers = session.tracks[account], session.tracks[EQUAL_WEIGHT], session.card.tickers
     books, theirs = (ledger(session.tracks[n], quotes, session.card.fills_at_once(n)) for n in (account, EQUAL_WEIGHT))
-    profits, before = books.profit[days], max(days[0] - 1, 0)
+    profits, before = books.profit[days], from_close_before(days).start
     scale = track.value[before] / yardstick.value[before]
     profit, baseline = round(track.profit(days), 2), round(scale * yardstick.profit(days), 2)
     by_ticker = in_cents(profits.sum(axis=0), profit)

@@ -51,7 +51,7 @@ def price_view(session: Session, agent: str, ticker: str, days: range, expert: b
         )
     held, trades = session.held(agent, days[-1])[column], f"{count(len(buys), 'buy')} and {count(len(sells), 'sale')}"
     sentences.append(f"In these {count(len(days), 'day')} {name} made {trades}, and it now has {percent(held)} in it.")
-    return View(f"{ticker} and {name}'s trades", [Plot(caption, series, "", _ends(session, days))], " ".join(sentences))
+    return View(f"{ticker} and {name}'s trades", [Plot(caption, series, "", session.ends(days))], " ".join(sentences))
 
 
 def allocation_view(session: Session, agent: str, days: range, expert: bool) -> View:
@@ -65,7 +65,7 @@ def allocation_view(session: Session, agent: str, days: range, expert: bool) -> 
 
     def strips(caption: str, rows: Mapping[str, Floats], full: float) -> Heat:
         labels = [f"{name:{wide}} {values[-1]:3.0f}%" for name, values in rows.items()]
-        return Heat(caption, labels, _ends(session, days), np.array([*rows.values()]), full=full)
+        return Heat(caption, labels, session.ends(days), np.array([*rows.values()]), full=full)
 
     charts = [] if card.goal else [strips("Percent of the account", bulk, 100)]
     charts += [strips("Percent in each holding, the largest on average first", named, held.max())] if named else []
@@ -128,7 +128,3 @@ def _facts(session: Session, agent: str, day: int, ticker: str | None, expert: b
     order = session.estimates(agent, day)[column]
     toward = " (to fixed mix)" * session.falls_back(agent, day)
     return facts | {"order": f"{'buy' if order > 0 else 'sell'} {shares(order)}{toward}" if order else "none"}
-
-
-def _ends(session: Session, days: range) -> tuple[str, str]:
-    return str(session.date_of(days[0])), str(session.date_of(days[-1]))

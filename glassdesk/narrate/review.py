@@ -7,6 +7,7 @@ import numpy as np
 from glassdesk.formats import count, number, percent, signed
 from glassdesk.records.review import Lead, Review, Swing
 from glassdesk.records.session import Session
+from glassdesk.records.track import from_close_before
 from glassdesk.records.views import Bars, Link, Table, View
 
 MOST_LEADS = 500
@@ -15,10 +16,10 @@ MOST_LEADS = 500
 def summary(session: Session, review: Review) -> str:
     days, value = review.days, session.tracks[review.account].value
     who = session.card.label(review.account)
-    first, last = session.date_of(days[0]), session.date_of(days[-1])
+    first, last = session.ends(days)
     sentences = [
         f"{f'On {first}' if first == last else f'From {first} to {last}'}, {'you' if who == 'You' else who} "
-        f"{_earned(review.profit)} ({percent(review.profit / value[max(days[0] - 1, 0)], 2)}) after "
+        f"{_earned(review.profit)} ({percent(review.profit / value[from_close_before(days).start], 2)}) after "
         f"{number(review.fees, 0)} in fees.",
         f"That is {number(abs(review.gap), 0)} {'better' if review.gap >= 0 else 'worse'} than buying everything "
         "equally and holding it.",

@@ -194,6 +194,10 @@ class Session:
     def date_of(self, day: int) -> date:
         return self.dates[day].item()
 
+    def ends(self, days: range) -> tuple[str, str]:
+        """The first and the last date, as text."""
+        return str(self.date_of(days[0])), str(self.date_of(days[-1]))
+
     def day_of(self, wanted: date) -> int:
         position = int(np.searchsorted(self.dates, np.datetime64(wanted)))
         if not self.card.first_date <= wanted <= self.card.last_date:

@@ -37,6 +37,16 @@ SWITCHES = (Action.SWITCH, Action.ALWAYS)
 ADOPTING = (*SWITCHES, Action.RESUME, Action.OPEN, Action.RETRY)
 
 
+def from_close_before(days: range) -> range:
+    """The closes that a result over these days runs between. The first day of all starts from its own."""
+    return range(max(days.start - 1, 0), days.stop)
+
+
+def worst_fall(value: Floats) -> float:
+    """From a peak, as a share of it."""
+    return (1 - value / np.maximum.accumulate(value)).max()
+
+
 @dataclass(frozen=True)
 class Carry:
     """What an account needs, beyond its last decision, to go on the next morning. `Choice` describes the fields."""
@@ -83,7 +93,7 @@ class Track:
 
     def profit(self, days: range) -> float:
         """From the close before the first of the days to the close of the last."""
-        return float(self.value[days[-1]] - self.value[max(days[0] - 1, 0)])
+        return float(self.value[days[-1]] - self.value[from_close_before(days).start])
 
     def until(self, days: int) -> "Track":
         log, parts = self.orders, {part.name: getattr(self, part.name) for part in fields(self)}

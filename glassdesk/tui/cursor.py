@@ -116,7 +116,7 @@ class Cursor:
         return self.moved(audience="novice" if self.expert else "expert")
 
     def period(self, days: range) -> str:
-        return f"{self.session.date_of(days[0])} to {self.session.date_of(days[-1])}"
+        return " to ".join(self.session.ends(days))
 
     def next_switch(self, direction: int) -> "Cursor | None":
         """The nearest day that way on which the agent did not simply stay."""

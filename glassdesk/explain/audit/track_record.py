@@ -17,7 +17,7 @@ from glassdesk.engine.training.practice import Practice
 from glassdesk.records.arrays import Floats, Ints
 from glassdesk.records.audit import Interval, TrackRecord, defined, mean
 from glassdesk.records.orders import Terms
-from glassdesk.records.track import CHOICES, Action, Track
+from glassdesk.records.track import CHOICES, Action, Track, from_close_before
 
 HORIZON = 30
 """Days. What lies beyond is discounted to 4% or less."""
@@ -42,7 +42,7 @@ def track_record(agent: Agent, market: Market, terms: Terms, track: Track, days:
     all_actor = None
     if not agent.card.flat:
         always, early = agent.amended(all_actor=True), market.cut(slice(days.stop))
-        all_actor = run_backtest(agent.card.name, following(always, early), early, terms).value[max(days[0] - 1, 0) :]
+        all_actor = run_backtest(agent.card.name, following(always, early), early, terms).value[from_close_before(days)]
     return TrackRecord(
         predicted,
         realised,

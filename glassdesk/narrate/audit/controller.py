@@ -59,7 +59,6 @@ def all_actor(lens: Lens) -> View:
     values = {EQUAL_WEIGHT: session.tracks[EQUAL_WEIGHT].value[days], "always switching": always}
     values[lens.label] = session.tracks[lens.agent].value[days]
     series = [Series(name, np.array(days), 100 * (value / value[0] - 1)) for name, value in values.items()]
-    ends = str(session.date_of(days[0])), str(session.date_of(days[-1]))
     twin, real = (line.y[-1] / 100 for line in series[1:])
     moral = f"So waiting {'paid' if real > twin else 'did not pay'} here, which may be luck."
     if percent(real) == percent(twin):
@@ -67,7 +66,7 @@ def all_actor(lens: Lens) -> View:
     gap = f"{number(100 * abs(real - twin))} points {'ahead of' if real >= twin else 'behind'}"
     return View(
         title,
-        [Plot("Return in percent, after fees", series, x_ends=ends)],
+        [Plot("Return in percent, after fees", series, x_ends=session.ends(days))],
         lens.say(
             f"The twin has the same plans, but trades on every one of them. It returned {percent(twin)}, and the real "
             f"agent {percent(real)}. {moral}",

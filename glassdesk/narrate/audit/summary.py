@@ -12,12 +12,13 @@ from glassdesk.records.arrays import Mask
 from glassdesk.records.audit import LABELS, Audit, Findings, Rules, areas, defined, mean
 from glassdesk.records.explanation import SHAPLEY
 from glassdesk.records.session import Session
+from glassdesk.records.track import from_close_before
 
 
 def summarise(session: Session, audit: Audit) -> dict[str, Any]:
     lens = Lens(session, {audit.agent: audit}, audit.agent, audit.last, "")
     fidelity, record = audit.ticker_rules.scores(audit.later), audit.track_record
-    twin, own = record.all_actor, session.tracks[audit.agent].value[max(audit.first - 1, 0) : audit.last + 1]
+    twin, own = record.all_actor, session.tracks[audit.agent].value[from_close_before(audit.days)]
     return {
         **_trust(audit.methods[SHAPLEY]),
         "surrogate_fidelity": fidelity["tree"],

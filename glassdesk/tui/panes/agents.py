@@ -10,7 +10,7 @@ from textual.events import Click
 from glassdesk.desk.playing import describe
 from glassdesk.formats import aligned, count, number, percent, signed
 from glassdesk.records.session import EQUAL_WEIGHT, YOU
-from glassdesk.records.track import SWITCHES, Action
+from glassdesk.records.track import SWITCHES, Action, worst_fall
 from glassdesk.tui.cursor import Cursor
 from glassdesk.tui.drawing import Line, agent_role, left, signed_bar, window
 from glassdesk.tui.keys import keyed
@@ -90,8 +90,9 @@ class AgentsPane(Pane):
         for name in self.cursor.agents:
             track, value = session.tracks[name], session.tracks[name].value[: day + 1]
             switches = np.isin(track.action[: day + 1], SWITCHES).sum()
-            fall = 1 - (value / np.maximum.accumulate(value)).min()
-            rows.append([session.card.label(name), number(value[-1], 0), number(switches, 0), percent(fall)])
+            rows.append(
+                [session.card.label(name), number(value[-1], 0), number(switches, 0), percent(worst_fall(value))]
+            )
         return [[(f"  {text}", "faint" * (not row))] for row, text in enumerate(aligned(rows))]
 
     def baseline_rows(self, width: int) -> list[Line]:

@@ -40,9 +40,8 @@ class WordsPane(Pane):
         request, author = self.cursor.request, self.telling.author if self.telling else BUILT_IN
         parts = [request.audience, *[request.asked or request.mode] * (request.mode != ZERO_SHOT)]
         parts += [f"{author}, checked"] * (author != BUILT_IN)
-        return " · ".join(["In words", *parts]), keyed(self).with_keys(
-            "more: press <pane_5>, then <down>"
-        ) if self._is_cut else ""
+        more = keyed(self).with_keys("more: press <pane_5>, then <down>") if self._is_cut else ""
+        return " · ".join(["In words", *parts]), more
 
     def select(self, step: int) -> Cursor:
         chosen = -1 if self.cursor.sentence is None else self.cursor.sentence

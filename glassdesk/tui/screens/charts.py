@@ -57,7 +57,8 @@ class ChartsScreen(Sheet):
         self._compared = View(SIDE_BY_SIDE, [], "Working it out…")
 
     def on_mount(self) -> None:
-        self._look(self.cursor)
+        if self._tab == SIDE_BY_SIDE:
+            self._compare(self.cursor)
 
     def view(self) -> View:
         cursor, days = self.cursor, picturing.days_up_to(self.cursor.day, self._span)
@@ -107,10 +108,8 @@ class ChartsScreen(Sheet):
         self._look(self.cursor.for_other_audience())
 
     def action_span(self, factor: float) -> None:
-        self._span = max(
-            int(min(self._span, self.cursor.day + 1 if factor < 1 else len(self.cursor.session.dates)) * factor),
-            LEAST_SPAN,
-        )
+        most = self.cursor.day + 1 if factor < 1 else len(self.cursor.session.dates)
+        self._span = max(int(min(self._span, most) * factor), LEAST_SPAN)
         self.show()
 
     def action_close(self) -> None:
