@@ -35,7 +35,7 @@ def test_flag_beats_environment_beats_file(home, monkeypatch):
         ("[account]\nfee_pb = 1", "Did you mean account.fee_bp"),
         ("[acount]\ncash = 1", "Did you mean account"),
         ("[account]\nfee_bp = -1", "a number, at least 0 and at most 1,000"),
-        ("[account]\ncash = nan", "a number"),
+        ("[account]\ncash = nan", "a number, at least 0 and at most 1,000,000,000,000"),
         ("[training]\neta = 'some'", "'auto'"),
         ("[account\n", "must be TOML"),
     ],

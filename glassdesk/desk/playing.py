@@ -32,7 +32,7 @@ def parse_weights(session: Session, day: int, text: str) -> dict[str, float]:
         weights[ticker] = float(amount) / 100
     if (total := sum(float(amount) for _, amount in pairs)) > 100.0001:
         raise GlassdeskError(f"That comes to {total:g}%, and an account cannot borrow. Give 100% or less.")
-    if 0 < total < 1.0001 and "%" not in text and "." in text:
+    if 0 < total < 1.0001 and "%" not in text and (len(pairs) > 1 or "." in text):
         raise GlassdeskError("Those look like fractions. Give percentages, such as 30 for 0.3, or add % signs.")
     return {ticker: weight / max(total / 100, 1) for ticker, weight in weights.items()}
 

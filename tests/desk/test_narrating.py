@@ -71,6 +71,9 @@ def test_a_question_is_anonymised_and_answered_or_declined(made, provider, cli):
     assert "cannot answer" in cli(*ask, "What is the moon made of?", "--provider", "openai").json["text"]
     assert "cannot answer" in cli(*ask, "Should I buy KO?", "--provider", "openai").json["text"]
     assert len(provider.requests) == 1
+    provider.script = ["DECLINE"]
+    assert "cannot answer" in cli(*ask, "Why not KO?", "--provider", "openai").json["text"]
+    assert len(provider.requests) == 2
     assert (
         " KO" in cli(*ask, "why not ko?").json["text"] and "cannot answer" in cli(*ask, "why not Tesla?").json["text"]
     )

@@ -47,6 +47,8 @@ def test_weights_as_people_type_them(session, text):
         ("T000 -5", "Cannot read"),
         ("T000 12,5", "Cannot read"),
         ("T000 0.4 T001 0.6", "fractions"),
+        ("T000 1, T001 0", "fractions"),
+        ("T000 0.3, T001 0.2", "fractions"),
         ("T000 1, T000 2", "twice"),
         ("T005 10", "cannot be traded"),
         ("T0O1 10", "Did you mean T001"),

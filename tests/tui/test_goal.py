@@ -44,6 +44,7 @@ def test_a_goal_from_the_command_line_and_on_the_desk(cli, drive, workspace, tmp
         await user.sees("keep your allocation?")
         await user.types("stocks 50, gold 20")
         await user.sees("Adviser")
+        assert "not investment advice" in user.app.screen.view().reading
         await user.press("escape", "D")
         await user.sees("percent of years it stays")
         await user.press("escape", "v")
